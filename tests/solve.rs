@@ -188,6 +188,14 @@ fn a_depth_limit_says_what_was_searched() {
 }
 
 #[test]
+fn a_metric_of_too_many_terms_still_rules_out_doing_nothing() {
+    let text = "orbit a twist 4093 { x }\norbit b twist 4091 { y }\nmove M = (x+1) (y+1)";
+    let withheld = answer(text, &["--scramble", "M", "--max-depth", "0"], 1);
+    assert_eq!((&withheld["searched_depth"], &withheld["upper_bound"]), (&json!(0), &json!(1)));
+    assert_eq!(answer(text, &["--scramble", "M"], 0)["optimal"], true);
+}
+
+#[test]
 #[ignore = "takes some seconds"]
 fn a_one_way_move_of_huge_order_is_refused() {
     let text =

@@ -1,14 +1,13 @@
 //! The positions within some moves of one position, each with the way there.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
 
 use crate::puzzle::{Look, Position, Transformation};
 use crate::space::{KeyMap, Packing};
+use crate::sweep::hash;
 
 /// What some terms do to keys, which are of positions in their canonical recoloring.
 pub(super) struct Steps<'a> {
@@ -118,9 +117,4 @@ impl<'a> Ball<'a> {
             self.keys.extend(key);
         }
     }
-}
-
-/// A key fills its words from the top, so their halves are mixed first.
-fn hash(key: &[u64]) -> u64 {
-    key.iter().fold(0, |hash, word| FxBuildHasher.hash_one(hash ^ word ^ (word >> 29)))
 }

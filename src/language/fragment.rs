@@ -13,7 +13,7 @@ use crate::puzzle::{Position, Puzzle, Sequence, Slot, Transformation};
 
 /// Reads a sequence such as `R U' [R, U]2`.
 pub(crate) fn read_sequence(puzzle: &Puzzle, text: &str) -> Result<Sequence, ReadError> {
-    Ok(read_terms(puzzle, "sequence", text)?.into_iter().flat_map(|term| term.powers).collect())
+    Ok(Sequence::joined(&read_terms(puzzle, "sequence", text)?))
 }
 
 /// Reads a sequence, and gives the position that it makes as a scramble. It must be possible.

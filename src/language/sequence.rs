@@ -172,13 +172,7 @@ impl<'a> SequenceReader<'a> {
                     if commutator { second.inverse() } else { Sequence::default() },
                 ];
                 self.spend(undoing.iter().map(size).sum(), span, diagnostics)?;
-                Some(
-                    [first, second]
-                        .into_iter()
-                        .chain(undoing)
-                        .flat_map(|part| part.powers)
-                        .collect(),
-                )
+                Some(Sequence::joined([&first, &second].into_iter().chain(&undoing)))
             }
             _ => {
                 let found = span.first_character();

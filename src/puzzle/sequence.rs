@@ -16,6 +16,11 @@ pub(crate) struct Sequence {
 }
 
 impl Sequence {
+    /// `parts`, one after another.
+    pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        parts.into_iter().flat_map(|part| &part.powers).copied().collect()
+    }
+
     pub(crate) fn inverse(&self) -> Self {
         self.powers
             .iter()

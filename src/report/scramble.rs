@@ -21,7 +21,7 @@ pub(crate) struct Scramble {
 
 impl Scramble {
     pub(crate) fn new(puzzle: &Puzzle, position: &Position, terms: &[Sequence]) -> Self {
-        let all = terms.iter().flat_map(|term| term.powers.iter().copied()).collect();
+        let all = Sequence::joined(terms);
         Self { position: puzzle.write_position(position), scramble: puzzle.write_sequence(&all) }
     }
 }

@@ -36,6 +36,10 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
+    pub(super) fn nothing_to_do() -> Self {
+        Self::Solved { solutions: vec![Vec::new()], length: 0, optimal: true, truncated: false }
+    }
+
     /// The shortest solutions, given as lists of the numbers of terms.
     pub(super) fn shortest<'t>(
         paths: &[Vec<usize>],

@@ -62,7 +62,7 @@ impl<'a> Urn<'a> {
         let way = self.backwards.descend(key, |key| self.sweep.distance(key), 1).concat();
         let terms =
             way.iter().rev().map(|&term| self.forwards.sequence(term).clone()).collect_vec();
-        let all = terms.iter().flat_map(|term| term.powers.iter().copied()).collect();
+        let all = Sequence::joined(&terms);
         let (puzzle, look) = (self.terrain.puzzle, &self.terrain.puzzle.look);
         let wanted = look.canonical(self.terrain.position(key));
         let made = puzzle.try_apply(&look.solved, &all).ok();

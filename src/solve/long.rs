@@ -113,7 +113,7 @@ impl<'a> LongSolver<'a> {
         to: &Position,
     ) -> Result<Vec<Sequence>, SolveError> {
         let look = &self.puzzle.look;
-        let all = terms.iter().flat_map(|term| term.powers.iter().copied()).collect();
+        let all = Sequence::joined(&terms);
         let reached = look.apply(from, &self.puzzle.effect(&all));
         (look.canonical(reached) == look.canonical(to.clone()))
             .then_some(terms)

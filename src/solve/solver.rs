@@ -99,8 +99,9 @@ impl<'a> Solver<'a> {
         positions: &[Position],
         watch: Supervision,
     ) -> Result<Vec<Answer>, SolveError> {
-        let mut answers: Vec<Option<Answer>> = vec![None; positions.len()];
-        let mut lower_bounds = vec![0; positions.len()];
+        let at_goal = |position| self.leads_to_goal(position, &[]).then(Answer::nothing_to_do);
+        let mut answers: Vec<Option<Answer>> = positions.par_iter().map(at_goal).collect();
+        let mut lower_bounds = vec![1; positions.len()];
         for number in 0..self.realms.len() {
             let mut open = answers.iter().positions(Option::is_none).collect_vec();
             // A lone solver by the group finds out for itself what lies in its realm.
@@ -113,7 +114,7 @@ impl<'a> Solver<'a> {
                 for (&index, swept) in open.iter().zip(solver.solve(&given, watch)?) {
                     match swept {
                         Swept::Answered(answer) => answers[index] = Some(answer),
-                        Swept::TooFar { lower_bound } => lower_bounds[index] = lower_bound,
+                        Swept::TooFar { lower_bound } => lower_bounds[index] = lower_bound.max(1),
                     }
                 }
                 open.retain(|&index| answers[index].is_none());
@@ -155,7 +156,7 @@ impl<'a> Solver<'a> {
     /// Whether the puzzle's own moves and rules take `position` to the target, or solve it.
     fn leads_to_goal(&self, position: &Position, terms: &[Sequence]) -> bool {
         let (puzzle, look) = (self.puzzle, &self.puzzle.look);
-        let all = terms.iter().flat_map(|term| term.powers.iter().copied()).collect();
+        let all = Sequence::joined(terms);
         puzzle.try_apply(position, &all).is_ok_and(|reached| match &self.settings.target {
             Some(target) => look.canonical(reached) == look.canonical(target.clone()),
             None => puzzle.is_solved(&reached),
@@ -163,6 +164,6 @@ impl<'a> Solver<'a> {
     }
 
     fn why_not(&self, position: &Position) -> Unsolvable {
-        self.judge.why(position, self.settings.target.as_ref())
+        self.judge.why(&self.group, position, self.settings.target.as_ref())
     }
 }

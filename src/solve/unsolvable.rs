@@ -34,39 +34,41 @@ pub(crate) enum Unsolvable {
 pub(super) struct Judge<'a> {
     puzzle: &'a Puzzle,
     metric: &'a Metric,
-    /// The metric's group and its realms.
-    reached: OnceLock<(Group, Vec<Realm>)>,
+    /// What the metric joins to the puzzle's solved positions.
+    realms: OnceLock<Vec<Realm>>,
     count: OnceLock<Count>,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, metric: &'a Metric) -> Self {
-        Self { puzzle, metric, reached: OnceLock::new(), count: OnceLock::new() }
+        Self { puzzle, metric, realms: OnceLock::new(), count: OnceLock::new() }
     }
 
-    /// Why the terms do not lead from `position` to `target`, given that they do not.
-    pub(super) fn why(&self, position: &Position, target: Option<&Position>) -> Unsolvable {
-        let (group, realms) = self.reached();
+    /// Why the terms do not lead from `position` to `target`, given that they do not. `group`
+    /// is theirs.
+    pub(super) fn why(
+        &self,
+        group: &Group,
+        position: &Position,
+        target: Option<&Position>,
+    ) -> Unsolvable {
+        let realms = self.realms(group);
         let is_reached = |position| is_in_any(group, realms, position);
         match target.map(|target| (target, is_reached(target), is_reached(position))) {
-            None | Some((_, true, false)) => self.why_not_solved(position),
+            None | Some((_, true, false)) => self.why_not_solved(realms, position),
             Some((target, false, true)) => {
-                Unsolvable::Target(Box::new(self.why_not_solved(target)))
+                Unsolvable::Target(Box::new(self.why_not_solved(realms, target)))
             }
             Some((_, false, false)) => Unsolvable::Apart,
             Some((_, true, true)) => Unsolvable::Divided,
         }
     }
 
-    fn reached(&self) -> &(Group, Vec<Realm>) {
-        self.reached.get_or_init(|| {
-            let group = Group::new(&self.puzzle.twists, &self.metric.generators(self.puzzle));
-            let realms = group.realms(&self.puzzle.look, self.puzzle.goals());
-            (group, realms)
-        })
+    fn realms(&self, group: &Group) -> &[Realm] {
+        self.realms.get_or_init(|| group.realms(&self.puzzle.look, self.puzzle.goals()))
     }
 
-    fn why_not_solved(&self, position: &Position) -> Unsolvable {
+    fn why_not_solved(&self, realms: &[Realm], position: &Position) -> Unsolvable {
         let count = self.count.get_or_init(|| Count::ignoring_rules(self.puzzle));
         if let Some(objection) = count.objection(self.puzzle, position) {
             return Unsolvable::Objection(objection);
@@ -78,7 +80,7 @@ impl<'a> Judge<'a> {
                     "the terms of metric `{metric}` would not solve it even if nothing blocked them"
                 ));
             }
-            let reached = self.reached().1.iter().map(|realm| &realm.positions).sum();
+            let reached = realms.iter().map(|realm| &realm.positions).sum();
             let positions = count.positions_at_least().clone();
             return Unsolvable::OutsideMetric { metric, reached, positions };
         }
@@ -136,11 +138,12 @@ pub(crate) fn refusals(
     positions: &[Position],
 ) -> Vec<Option<Unsolvable>> {
     let judge = Judge::new(puzzle, metric);
-    let (group, realms) = judge.reached();
+    let group = &Group::new(&puzzle.twists, &metric.generators(puzzle));
+    let realms = judge.realms(group);
     let reach = group.reacher(&puzzle.look);
     let why = |position| match is_in_any(group, &realms[1..], position) {
         true => Unsolvable::Elsewhere,
-        false => judge.why(position, None),
+        false => judge.why(group, position, None),
     };
     positions.iter().map(|position| reach(position).is_none().then(|| why(position))).collect()
 }

@@ -165,8 +165,7 @@ impl<'a> Survey<'a> {
         let (puzzle, Route { metric, forwards, .. }) = (self.terrain.puzzle, &self.routes[place]);
         let example = |(key, class): (&[u64], usize)| {
             let way = forwards.descend(key, |key| sweep.distance(key), 1).concat();
-            let solution: Sequence =
-                way.iter().flat_map(|&term| &forwards.sequence(term).powers).copied().collect();
+            let solution = Sequence::joined(way.iter().map(|&term| forwards.sequence(term)));
             let (position, look) = (self.terrain.position(key), &puzzle.look);
             let goal = puzzle.try_apply(&position, &solution).ok();
             let goal = goal.filter(|goal| puzzle.is_solved(goal));
