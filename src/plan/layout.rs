@@ -8,7 +8,7 @@ use super::splits::SizedSplit;
 use super::{Engine, Method, Plan, Room, Task};
 use crate::search::Site;
 use crate::space::Ranking;
-use crate::store::{StorageError, fingerprint};
+use crate::store::{NUMBERING, StorageError, fingerprint};
 
 /// A plan's method, as it is written down.
 #[derive(Serialize, Deserialize)]
@@ -85,10 +85,6 @@ impl Task<'_> {
     }
 
     fn fingerprint(&self) -> u128 {
-        fingerprint((
-            env!("CARGO_PKG_VERSION"),
-            self.problem.fingerprint(),
-            self.symmetries.order(),
-        ))
+        fingerprint((NUMBERING, self.problem.fingerprint(), self.symmetries.order()))
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{Problem, Site, Stop};
-use crate::store::{Layer, LayerWriter, LevelFiles, LevelId, Unfinished, fingerprint};
+use crate::store::{Layer, LayerWriter, LevelFiles, LevelId, NUMBERING, Unfinished, fingerprint};
 
 pub(crate) struct Journal<'a> {
     pub site: &'a Site<'a>,
@@ -26,8 +26,7 @@ impl Problem {
 impl<'a> Journal<'a> {
     /// `layout` is all that the meaning of a level's words depends on, besides the problem.
     pub(crate) fn open(site: &'a Site<'a>, problem: &Problem, layout: impl Hash) -> Option<Self> {
-        // Another release may number positions in another way.
-        let key = fingerprint((env!("CARGO_PKG_VERSION"), problem.fingerprint(), layout));
+        let key = fingerprint((NUMBERING, problem.fingerprint(), layout));
         let checkpoint = site.checkpoint.as_ref()?;
         let files = checkpoint.levels(key);
         if files.levels() > 0 {

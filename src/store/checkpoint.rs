@@ -15,8 +15,11 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{LevelFiles, StorageError};
 
-/// Raise it whenever the files, or the meaning of a level's bits, change.
+/// That of the files. Those of every released version must stay readable.
 pub(super) const VERSION: u64 = 1;
+/// The release that fixed how the engines number positions. Checkpoints depend on that, and those in
+/// `tests/checkpoints` show any change.
+pub(crate) const NUMBERING: &str = "0.1.0";
 const MANIFEST: &str = "puzzengine.checkpoint";
 const LOCK: &str = "puzzengine.lock";
 const PARTIAL_SUFFIX: &str = ".partial";

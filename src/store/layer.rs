@@ -45,6 +45,11 @@ impl Layer {
         self.entries.iter().map(|(entry, _)| 8 * entry.words).sum()
     }
 
+    /// Lets go of every chunk.
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+    }
+
     pub(crate) fn chunk_words(&self, chunk: usize) -> usize {
         self.entry(chunk).map_or(0, |(entry, _)| entry.words as usize)
     }

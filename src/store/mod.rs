@@ -16,7 +16,7 @@ mod words;
 #[cfg(feature = "mpi")]
 pub(crate) use self::mpi::Mpi;
 pub(crate) use cache::{Cache, Label, Listed};
-pub(crate) use checkpoint::{Checkpoint, Identity, fingerprint};
+pub(crate) use checkpoint::{Checkpoint, Identity, NUMBERING, fingerprint};
 pub use error::StorageError;
 #[cfg(test)]
 pub(crate) use exchange::on_ranks;
@@ -25,4 +25,4 @@ pub(crate) use layer::{Layer, LayerWriter};
 pub(crate) use level_files::{LevelFiles, LevelId, Unfinished};
 pub(crate) use shared::SharedWords;
 pub(crate) use volume::Volume;
-pub(crate) use words::Words;
+pub(crate) use words::{Words, prefetch};

@@ -49,6 +49,11 @@ impl Volume {
         Self { medium, used: AtomicUsize::new(used) }
     }
 
+    /// The same room, to be filled anew.
+    pub(crate) fn emptied(self) -> Self {
+        Self::new(self.medium, 0)
+    }
+
     pub(crate) fn words(&self) -> usize {
         self.used.load(Ordering::Relaxed)
     }

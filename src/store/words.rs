@@ -67,3 +67,15 @@ impl DerefMut for Words {
         bytemuck::cast_slice_mut(&mut self.map)
     }
 }
+
+/// A hint that `address`, which may be anything, will soon be read.
+#[inline(always)]
+pub(crate) fn prefetch<Word>(address: *const Word) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 CPU has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

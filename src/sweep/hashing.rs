@@ -9,15 +9,3 @@ pub(crate) fn hash(key: &[u64]) -> u64 {
     };
     mix(key.iter().fold(0x1319_8A2E_0370_7344, |hash, &word| mix(hash ^ word)))
 }
-
-/// A hint that `address`, which may be anything, will soon be read.
-#[inline(always)]
-pub(crate) fn prefetch<Word>(address: *const Word) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 CPU has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}

@@ -11,7 +11,7 @@ mod steps;
 mod terrain;
 
 pub(crate) use fan::{Fan, Scratch};
-pub(crate) use hashing::{hash, prefetch};
+pub(crate) use hashing::hash;
 pub(crate) use steps::{Steps, Tools};
 pub(crate) use terrain::Terrain;
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{hash, prefetch};
+use super::hash;
+use crate::store::prefetch;
 
 pub(super) const SHARDS: usize = 64;
 const EMPTY: u32 = u32::MAX;

@@ -161,7 +161,7 @@ impl<'a> Pass<'a> {
                 if !std::mem::replace(&mut transposed, true) {
                     gathered.fill(Bits::default());
                 }
-                gather::<V>(columns, &pull.parts, &mut gathered[..band.width], &mut ahead);
+                gather::<V>(columns, &pull.parts, 0, &mut gathered[..band.width], &mut ahead);
             }
             let rows = &mut columns[..BAND_ROWS * stride];
             if transposed {

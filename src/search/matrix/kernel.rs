@@ -18,6 +18,8 @@ pub(super) const BAND_ROWS: usize = 256;
 const HALF: usize = BAND_ROWS / 2;
 const TILE_WORDS: usize = TILE_COLUMNS / 64;
 const LINE_WORDS: usize = 8;
+/// One cache line of each row of a band, which fits in the first-level cache.
+const STRIP_COLUMNS: usize = 64 * LINE_WORDS;
 
 /// The first word of each row of a band.
 pub(super) type RowAddresses = [*const u64; BAND_ROWS];
@@ -124,6 +126,52 @@ pub(super) fn columns_to_rows<V: Vector>(columns: &mut [Bits], rows: &mut [u64])
     }
 }
 
+/// Adds to `rows`, of `width` columns, what `parts` pull from `columns`. It goes a strip at a time,
+/// so that nothing is written but the rows.
+///
+/// # Safety
+/// Each row must be writable for `width` columns in whole tiles, by this thread alone.
+#[inline(always)]
+pub(super) unsafe fn add_to_rows<V: Vector>(
+    columns: &[Bits],
+    parts: &[Part],
+    (rows, width): (&[*mut u64; BAND_ROWS], usize),
+    ahead: &mut Lookahead,
+) {
+    let mut strip = [Bits::default(); STRIP_COLUMNS];
+    for first in (0..width).step_by(STRIP_COLUMNS) {
+        let count = STRIP_COLUMNS.min(width - first);
+        gather::<V>(columns, parts, first, &mut strip[..count], &mut Lookahead::default());
+        let tiles = &mut strip.as_chunks_mut::<TILE_COLUMNS>().0[..count.div_ceil(TILE_COLUMNS)];
+        transpose_bytes::<V>(tiles, ahead);
+        let soon = (first + 3 * STRIP_COLUMNS - 1).min(width - 1) / 64;
+        for group in 0..HALF / 8 {
+            for (index, tile) in tiles.iter_mut().enumerate() {
+                let mut eight = [V::load(&Bits::default()); 8];
+                for (vector, place) in eight.iter_mut().zip(&mut tile[8 * group..]) {
+                    *vector = V::load(place);
+                    *place = Bits::default();
+                }
+                transpose_bits(&mut eight);
+                for (row, vector) in (8 * group..).zip(eight) {
+                    let word = first / 64 + index * TILE_WORDS;
+                    // SAFETY: the tile lies within the words that the caller vouches for.
+                    unsafe {
+                        let [low, high]: [*mut [u64; TILE_WORDS]; 2] =
+                            [rows[row].add(word).cast(), rows[HALF + row].add(word).cast()];
+                        let mut bits = Bits::default();
+                        V::from_halves(&*low, &*high).or(vector).store(&mut bits);
+                        [*low, *high] = bytemuck::cast(bits);
+                    }
+                }
+                for row in (16 * group + 4 * index..).take(4) {
+                    V::prefetch(rows[row].wrapping_add(soon));
+                }
+            }
+        }
+    }
+}
+
 /// Afterwards, bit `i` of a byte of vector `j` is what bit `j` of that byte of vector `i` was.
 #[inline(always)]
 fn transpose_bits<V: Vector>(eight: &mut [V; 8]) {
@@ -180,30 +228,29 @@ pub(super) struct Part<'a> {
     pub rows: Bits,
 }
 
-/// `gathered[c] |= columns[map[c]]`, in each part's rows. A row in no part must be empty.
+/// `gathered[c] |= columns[map[first + c]]`, in each part's rows. A row in no part must be empty.
 #[inline(always)]
 pub(super) fn gather<V: Vector>(
     columns: &[Bits],
     parts: &[Part],
+    first: usize,
     gathered: &mut [Bits],
     ahead: &mut Lookahead,
 ) {
     for part in parts {
-        assert!(
-            part.map.source_width() <= columns.len() && part.map.sources().len() == gathered.len()
-        );
+        assert!(part.map.source_width() <= columns.len());
     }
     let mut rest = parts;
-    while let [first, ..] = rest {
+    while let [part, ..] = rest {
         let whole = rest.iter().take(4).take_while(|part| part.map.pairs().is_none()).count();
         // SAFETY: these maps have no `pairs`, so their sources are below the width checked above.
         unsafe {
             match whole {
-                0 => gather_pairs::<V>(columns, first, gathered),
-                1 => gather_whole::<V, 1>(columns, rest, gathered, ahead),
-                2 => gather_whole::<V, 2>(columns, rest, gathered, ahead),
-                3 => gather_whole::<V, 3>(columns, rest, gathered, ahead),
-                _ => gather_whole::<V, 4>(columns, rest, gathered, ahead),
+                0 => gather_pairs::<V>(columns, part, first, gathered),
+                1 => gather_whole::<V, 1>(columns, rest, first, gathered, ahead),
+                2 => gather_whole::<V, 2>(columns, rest, first, gathered, ahead),
+                3 => gather_whole::<V, 3>(columns, rest, first, gathered, ahead),
+                _ => gather_whole::<V, 4>(columns, rest, first, gathered, ahead),
             }
         }
         rest = &rest[whole.max(1)..];
@@ -211,17 +258,18 @@ pub(super) fn gather<V: Vector>(
 }
 
 /// # Safety
-/// The first `COUNT` maps must be as long as `gathered`, with every source an index of `columns`.
+/// Every source of the first `COUNT` maps must be an index of `columns`.
 #[inline(always)]
 unsafe fn gather_whole<V: Vector, const COUNT: usize>(
     columns: &[Bits],
     parts: &[Part],
+    first: usize,
     gathered: &mut [Bits],
     ahead: &mut Lookahead,
 ) {
     let mut maps = [(parts[0].map.sources(), V::load(&parts[0].rows)); COUNT];
     for (entry, part) in maps.iter_mut().zip(parts) {
-        *entry = (part.map.sources(), V::load(&part.rows));
+        *entry = (&part.map.sources()[first..][..gathered.len()], V::load(&part.rows));
     }
     const RUN: usize = 16;
     for (run, places) in gathered.chunks_mut(RUN).enumerate() {
@@ -240,10 +288,10 @@ unsafe fn gather_whole<V: Vector, const COUNT: usize>(
 }
 
 #[inline(always)]
-fn gather_pairs<V: Vector>(columns: &[Bits], part: &Part, gathered: &mut [Bits]) {
+fn gather_pairs<V: Vector>(columns: &[Bits], part: &Part, first: usize, gathered: &mut [Bits]) {
     let rows = V::load(&part.rows);
-    for &(column, source) in part.map.pairs().unwrap_or_default() {
-        let place = &mut gathered[usize::from(column)];
+    for &(column, source) in part.map.pairs_from(first) {
+        let Some(place) = gathered.get_mut(usize::from(column) - first) else { break };
         V::load(place).or(V::load(&columns[usize::from(source)]).and(rows)).store(place);
     }
 }

@@ -6,7 +6,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::walker::Layer;
-use crate::sweep::{hash, prefetch};
+use crate::store::prefetch;
+use crate::sweep::hash;
 
 /// Where some keys lie in a filter: one thread's working space.
 #[derive(Default)]

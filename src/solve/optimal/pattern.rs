@@ -11,14 +11,14 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::coarse::Coarse;
-use super::shelf::{Shelf, Wanted, fingerprint};
+use super::shelf::{Shelf, Wanted};
 use super::{Activity, Supervision};
 use crate::group::Group;
 use crate::puzzle::Transformation;
 use crate::search::Stop;
 use crate::space::{Mover, RankMoves};
 use crate::store::Words;
-use crate::sweep::prefetch;
+use crate::store::{fingerprint, prefetch};
 
 const CODES: usize = 16;
 const WORD_RANKS: u64 = 16;

@@ -1,14 +1,10 @@
 //! Takes a table from the cache if it is there, and puts it there if it was slow to build.
 
-use std::hash::Hash;
-
-use xxhash_rust::xxh3::Xxh3;
-
 use super::{Event, Supervision};
 use crate::puzzle::Transformation;
 use crate::search::Stop;
 use crate::space::Board;
-use crate::store::{Cache, Label, Words};
+use crate::store::{Cache, Label, Words, fingerprint};
 
 /// A table is kept if it is expected to take this long on one thread.
 const SLOW_NANOSECONDS: f64 = 2e8;
@@ -31,13 +27,6 @@ pub(super) struct Wanted {
     pub words: usize,
     /// What building it would take.
     pub nanoseconds: f64,
-}
-
-/// A hash that names and titles have no part in.
-pub(super) fn fingerprint(value: impl Hash) -> u128 {
-    let mut hasher = Xxh3::new();
-    value.hash(&mut hasher);
-    hasher.digest128()
 }
 
 impl Shelf {

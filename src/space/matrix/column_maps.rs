@@ -59,6 +59,13 @@ impl ColumnMap {
         self.pairs.as_deref()
     }
 
+    /// Those of the [pairs](Self::pairs) whose column is `first` or later.
+    #[inline]
+    pub(crate) fn pairs_from(&self, first: usize) -> &[(u16, u16)] {
+        let pairs = self.pairs().unwrap_or_default();
+        &pairs[pairs.partition_point(|&(column, _)| usize::from(column) < first)..]
+    }
+
     fn is_identity(&self) -> bool {
         self.source_width == self.sources.len()
             && (0..u16::MAX).zip(&self.sources).all(|(a, &b)| a == b)

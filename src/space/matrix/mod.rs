@@ -105,6 +105,13 @@ impl Matrix<'_> {
         own + self.shape.bytes() + self.links.bytes() + self.maps.bytes() + self.numbering.bytes()
     }
 
+    /// Gives back the memory of the links, for a search that has made its own tables of them.
+    pub(crate) fn forget_links(&mut self) {
+        if let Some(none) = Links::new(0, self.links.per_row()) {
+            (self.links, self.link_symmetries) = (none, None);
+        }
+    }
+
     /// Tells apart matrices whose cells do not mean the same.
     pub(crate) fn fingerprint(&self) -> u128 {
         let maps =

@@ -50,17 +50,26 @@ impl<'a> Block<'a> {
         self.words.address(self.shape.words(row).start - self.first_word)
     }
 
-    /// Waits until no other thread has `row`, which is seldom.
+    /// `None` while `row` is held, by this thread or another.
     #[inline(always)]
-    pub(super) fn hold(&self, row: Row) -> HeldRow<'_> {
+    pub(super) fn hold(&self, row: Row) -> Option<HeldRow<'_>> {
         let state = &self.states[(row - self.first_row) as usize];
-        while state.swap(HELD, Ordering::Acquire) == HELD {
-            std::thread::yield_now();
+        if state.swap(HELD, Ordering::Acquire) == HELD {
+            return None;
         }
+        // SAFETY: this thread is the one that set this row's state.
+        Some(HeldRow { words: unsafe { self.row(row) }, state })
+    }
+
+    /// The words of `row`, without the cost of holding it.
+    ///
+    /// # Safety
+    /// Nothing else may use `row` meanwhile.
+    #[inline(always)]
+    pub(super) unsafe fn row(&self, row: Row) -> &'a mut [u64] {
         let Range { start, end } = self.shape.words(row);
-        // SAFETY: rows do not overlap, and this thread is the one that set this row's state.
-        let words = unsafe { self.words.part(start - self.first_word..end - self.first_word) };
-        HeldRow { words, state }
+        // SAFETY: rows do not overlap, and the caller has this one alone.
+        unsafe { self.words.part(start - self.first_word..end - self.first_word) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! How a streamed search spends its memory. The planner asks here too.
 
-use super::super::dense::Workspace;
 use super::super::unions::power_families;
+use super::delivery::Delivery;
 use crate::puzzle::Transformation;
 use crate::space::matrix::Shape;
 
@@ -134,13 +134,14 @@ impl StreamSize {
     }
 
     fn thread_bytes(&self) -> f64 {
-        Workspace::bytes(self.max_width) as f64 + 2.0 * self.chunk_bytes()
+        // With a list of the cache lines of a band.
+        9.5 * Delivery::buffer_words(self.max_width) as f64 + 3.0 * self.chunk_bytes()
     }
 
     /// The routes, the table from which those of the unions are made, and the threads' buffers.
     fn fixed_bytes(&self, threads: usize) -> f64 {
         let (routes, finding) = if self.unions > 0.0 { (1.8, 4.0) } else { (1.0, 0.0) };
         let each_link = routes * ROUTE_BYTES / self.streaming.ranks as f64 + finding;
-        self.rows * (self.links * each_link + 1.0) + threads as f64 * self.thread_bytes()
+        self.rows * (self.links * each_link + 3.0) + threads as f64 * self.thread_bytes()
     }
 }

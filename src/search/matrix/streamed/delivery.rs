@@ -1,23 +1,27 @@
 //! Adds the rows of a window to a block: lists cell by cell, and bits through the kernel.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::super::dense::add;
-use super::super::kernel::{BAND_ROWS, Lookahead, Part, columns_to_rows, gather, rows_to_columns};
+use super::super::kernel::{BAND_ROWS, Lookahead, Part, add_to_rows, rows_to_columns};
 use super::super::record::set_bits;
 use super::super::vector::{Bits, Instructions, Vector, VectorPath};
-use super::block::Block;
+use super::block::{Block, HeldRow};
 use super::records::Cells;
 use super::routes::Pull;
-use crate::space::matrix::{ColumnMaps, MapId, Row, Shape};
+use crate::space::matrix::{ColumnMaps, MapId, Shape};
+use crate::store::prefetch;
 
-/// How many pulls ahead a list and its target are fetched.
-const LISTS_AHEAD: usize = 4;
+/// How many pulls ahead their sources and targets are fetched.
+const PULLS_AHEAD: usize = 8;
 
 /// The work of one window, of which threads take a band's worth at a time.
 pub(super) struct Delivery<'a> {
     pub pulls: &'a [Pull],
     pub sources: &'a [Cells<'a>],
+    /// Which of the sources have a cell. In most levels few do, and this stays in the cache.
+    pub present: &'a [bool],
     pub maps: &'a ColumnMaps,
     pub block: &'a Block<'a>,
     pub next: AtomicUsize,
@@ -28,15 +32,15 @@ pub(super) struct Delivery<'a> {
 struct Band<'a> {
     /// The width of the targets, and the words of each source.
     size: (usize, usize),
-    targets: Vec<Row>,
+    targets: Vec<HeldRow<'a>>,
     sources: Vec<*const u64>,
     parts: Vec<Part<'a>>,
 }
 
 impl<'a> Delivery<'a> {
-    /// The words that a thread needs: two sets of columns, and one empty row.
+    /// The words that a thread needs: a band's columns, and one empty row.
     pub(super) fn buffer_words(max_width: usize) -> usize {
-        (2 * BAND_ROWS + 1) * Shape::stride(max_width)
+        (BAND_ROWS + 1) * Shape::stride(max_width)
     }
 
     /// `buffers` were all 0 before they were first used.
@@ -55,55 +59,58 @@ impl<'a> Delivery<'a> {
         self.run::<super::super::vector::Avx2>(buffers);
     }
 
+    /// A band is filled while the one before it still waits, so that its rows can be fetched early.
     #[inline(always)]
     fn run<V: Vector>(&self, buffers: &mut [u64]) {
-        let (mut rest, mut lines) = (&[][..], Vec::new());
-        let (mut band, mut targets) = (Band::default(), Vec::new());
+        let (mut taken, mut lines) = (VecDeque::new(), Vec::new());
+        let (mut band, mut next) = (Band::default(), Band::default());
         loop {
-            self.fill::<V>(&mut band, &mut rest);
-            if band.targets.is_empty() {
-                return;
+            self.fill::<V>(&mut next, &mut taken);
+            if !band.targets.is_empty() {
+                let mut ahead = Lookahead::new(&next.sources, next.size.1, &mut lines);
+                band.deliver::<V>(buffers, &mut ahead);
+            } else if next.targets.is_empty() {
+                if taken.is_empty() {
+                    return;
+                }
+                std::thread::yield_now();
             }
-            targets.clear();
-            targets.extend(band.targets.iter().map(|&row| self.block.address(row)));
-            let mut ahead = Lookahead::new(&targets, Shape::stride(band.size.0), &mut lines);
-            self.move_band::<V>(&band, buffers, &mut ahead);
+            std::mem::swap(&mut band, &mut next);
         }
     }
 
-    /// Goes on through the pulls until a band is full, and does those that need none.
+    /// Goes on through the pulls until `band` is full, and does those that need none. One whose
+    /// target is held stays among those `taken`, since to wait while holding rows could block for good.
     #[inline(always)]
-    fn fill<V: Vector>(&self, band: &mut Band<'a>, rest: &mut &'a [Pull]) {
-        band.targets.clear();
-        band.sources.clear();
-        band.parts.clear();
-        let mut last_map = MapId::NONE;
+    fn fill<V: Vector>(&self, band: &mut Band<'a>, taken: &mut VecDeque<Pull>) {
+        let (mut last_map, mut put_off) = (MapId::NONE, Vec::new());
         while band.targets.len() < BAND_ROWS {
-            if rest.is_empty() {
-                let first = self.next.fetch_add(BAND_ROWS, Ordering::Relaxed).min(self.pulls.len());
-                *rest = &self.pulls[first..self.pulls.len().min(first + BAND_ROWS)];
+            if taken.len() <= 3 * PULLS_AHEAD {
+                self.take_more(taken);
             }
-            let Some((&Pull { target, source, map }, later)) = rest.split_first() else { return };
+            let Some(pull @ Pull { target, source, map }) = taken.pop_front() else { break };
+            if let Some(later) = taken.get(2 * PULLS_AHEAD)
+                && let Cells::Listed(columns) = self.sources[later.source as usize]
+            {
+                prefetch(columns.as_ptr());
+            }
+            if let Some(later) = taken.get(PULLS_AHEAD) {
+                self.prefetch::<V>(later);
+            }
+            let Some(mut row) = self.block.hold(target) else {
+                put_off.push(pull);
+                continue;
+            };
             match self.sources[source as usize] {
-                Cells::Listed([]) => {}
-                Cells::Listed(columns) => {
-                    if let Some(pull) = later.get(LISTS_AHEAD)
-                        && let Cells::Listed(columns) = self.sources[pull.source as usize]
-                    {
-                        V::prefetch(columns.as_ptr().cast());
-                        V::prefetch(self.block.address(pull.target));
-                    }
-                    self.spread(columns, map, &mut self.block.hold(target));
-                }
-                Cells::Bits(bits) if map == MapId::IDENTITY => {
-                    add(&mut self.block.hold(target), bits)
-                }
+                Cells::Listed(columns) => self.spread(columns, map, &mut row),
+                Cells::Bits(bits) if map == MapId::IDENTITY => add(&mut row, bits),
                 Cells::Bits(bits) => {
                     let (size, place) =
                         ((self.block.shape.width(target), bits.len()), band.targets.len());
                     if std::mem::replace(&mut last_map, map) != map {
                         if place > 0 && size != band.size {
-                            return;
+                            put_off.push(pull);
+                            break;
                         }
                         band.parts.push(Part { map: self.maps.get(map), rows: Bits::default() });
                         band.size = size;
@@ -111,11 +118,56 @@ impl<'a> Delivery<'a> {
                     assert!(size == band.size, "a map has one width at each end");
                     band.parts.last_mut().expect("the map has a part").rows.0[place / 64] |=
                         1 << (place % 64);
-                    band.targets.push(target);
+                    band.targets.push(row);
                     band.sources.push(bits.as_ptr());
                 }
             }
-            *rest = later;
+        }
+        put_off.into_iter().rev().for_each(|pull| taken.push_front(pull));
+    }
+
+    /// Takes the next pulls that have something to bring, if any are left.
+    fn take_more(&self, taken: &mut VecDeque<Pull>) {
+        while taken.len() <= 3 * PULLS_AHEAD && self.next.load(Ordering::Relaxed) < self.pulls.len()
+        {
+            let first = self.next.fetch_add(BAND_ROWS, Ordering::Relaxed);
+            for &pull in self.pulls.iter().skip(first).take(BAND_ROWS) {
+                if self.present[pull.source as usize] {
+                    prefetch(&self.sources[pull.source as usize]);
+                    taken.push_back(pull);
+                }
+            }
+        }
+    }
+
+    /// Asks for what `pull` will touch first. The CPU follows a long row by itself once it has begun.
+    #[inline(always)]
+    fn prefetch<V: Vector>(&self, pull: &Pull) {
+        #[inline(always)]
+        fn fetch<V: Vector>(start: *const u64, words: usize) {
+            for word in (0..words.min(96)).step_by(8) {
+                V::prefetch(start.wrapping_add(word));
+            }
+        }
+        let (target, words) =
+            (self.block.address(pull.target), self.block.shape.words(pull.target).len());
+        match self.sources[pull.source as usize] {
+            Cells::Listed(columns) if columns.len() < words / 8 => {
+                let back = self.maps.inverse(pull.map);
+                for &column in columns {
+                    let column = self.maps.apply(back, column).unwrap_or(0);
+                    V::prefetch(target.wrapping_add(usize::from(column / 64)));
+                }
+            }
+            Cells::Listed(columns) => {
+                fetch::<V>(columns.as_ptr().cast(), columns.len() / 4);
+                fetch::<V>(target, words + 7);
+            }
+            Cells::Bits(bits) if pull.map == MapId::IDENTITY => {
+                fetch::<V>(bits.as_ptr(), words + 7);
+                fetch::<V>(target, words + 7);
+            }
+            Cells::Bits(_) => fetch::<V>(target, 24),
         }
     }
 
@@ -133,27 +185,32 @@ impl<'a> Delivery<'a> {
             }
         }
     }
+}
 
+impl Band<'_> {
+    /// Leaves the band empty.
     #[inline(always)]
-    fn move_band<V: Vector>(&self, band: &Band, buffers: &mut [u64], ahead: &mut Lookahead) {
-        let ((width, source_words), set_words) =
-            (band.size, buffers.len() / (2 * BAND_ROWS + 1) * BAND_ROWS);
-        let (columns, rest) = buffers.split_at_mut(set_words);
-        let (gathered, empty_row) = rest.split_at_mut(set_words);
-        let stride = Shape::stride(width);
-        let mut rows = [empty_row[..source_words].as_ptr(); BAND_ROWS];
-        rows[..band.sources.len()].copy_from_slice(&band.sources);
-
-        let transposed: &mut [Bits] =
-            bytemuck::cast_slice_mut(&mut columns[..BAND_ROWS * source_words]);
-        // SAFETY: each address is that of a slice of `source_words` words.
-        unsafe { rows_to_columns::<V>(&rows, transposed, ahead) };
-        let gathered: &mut [Bits] = bytemuck::cast_slice_mut(&mut gathered[..BAND_ROWS * stride]);
-        gathered.fill(Bits::default());
-        gather::<V>(transposed, &band.parts, &mut gathered[..width], ahead);
-        columns_to_rows::<V>(gathered, columns);
-        for (&target, moved) in band.targets.iter().zip(columns.chunks_exact(stride)) {
-            add(&mut self.block.hold(target), moved);
+    fn deliver<V: Vector>(&mut self, buffers: &mut [u64], ahead: &mut Lookahead) {
+        let (width, source_words) = self.size;
+        let (columns, empty_row) =
+            buffers.split_at_mut(buffers.len() / (BAND_ROWS + 1) * BAND_ROWS);
+        // Places that are not used read from this row, and add nothing to it.
+        let empty_row = empty_row[..source_words.max(Shape::stride(width))].as_mut_ptr();
+        let (mut sources, mut targets) =
+            ([empty_row.cast_const(); BAND_ROWS], [empty_row; BAND_ROWS]);
+        sources[..self.sources.len()].copy_from_slice(&self.sources);
+        for (place, row) in targets.iter_mut().zip(&mut self.targets) {
+            *place = row.as_mut_ptr();
         }
+        let columns: &mut [Bits] =
+            bytemuck::cast_slice_mut(&mut columns[..BAND_ROWS * source_words]);
+        // SAFETY: each source has `source_words` words. Each target has `width` columns and is held.
+        unsafe {
+            rows_to_columns::<V>(&sources, columns, ahead);
+            add_to_rows::<V>(columns, &self.parts, (&targets, width), ahead);
+        }
+        self.targets.clear();
+        self.sources.clear();
+        self.parts.clear();
     }
 }

@@ -21,6 +21,8 @@ pub(super) struct Levels<'a> {
     /// Those of the present metric, after the `forgotten` ones.
     kept: Vec<Layer>,
     forgotten: usize,
+    /// The depths of kept levels that have been emptied, since others can stand in for them.
+    hollow: Vec<usize>,
     /// In the second metric, all levels of the first, unless they had to go.
     pub first: Vec<Layer>,
 }
@@ -44,6 +46,7 @@ impl<'a> Levels<'a> {
             metric: 0,
             kept: Vec::new(),
             forgotten: 0,
+            hollow: Vec::new(),
             first: Vec::new(),
         })
     }
@@ -76,6 +79,23 @@ impl<'a> Levels<'a> {
 
     pub(super) fn get(&self, depth: usize) -> Option<&Layer> {
         self.kept.get(depth.checked_sub(self.forgotten)?)
+    }
+
+    /// If the level at `depth` is hollow: the two others at which a neighbour of the next level can lie.
+    pub(super) fn stand_ins(&self, depth: usize) -> Option<[usize; 2]> {
+        self.hollow.contains(&depth).then_some([depth + 1, depth + 2])
+    }
+
+    /// Empties the level that the search of a two-way metric has just left behind, if the next two
+    /// can stand in for it. All ranks call this alike, and not while a joint table needs the levels.
+    pub(super) fn thin_out(&mut self) {
+        let Some(depth) = self.depth().checked_sub(2).filter(|_| self.journal.is_none()) else {
+            return;
+        };
+        if self.hollow.last().is_none_or(|last| last + 2 < depth) {
+            self.hollow.push(depth);
+            depth.checked_sub(self.forgotten).into_iter().for_each(|kept| self.kept[kept].clear());
+        }
     }
 
     /// All levels, if none has been forgotten.
@@ -120,12 +140,21 @@ impl<'a> Levels<'a> {
         if fits { Ok(()) } else { Err(Stop::OutOfMemory) }
     }
 
-    /// With a checkpoint, also the file to commit once the level is whole.
-    pub(super) fn begin_next(&mut self) -> Result<(LayerWriter, Option<Unfinished>), Stop> {
+    /// With a checkpoint, also the file to commit once the level is whole. Without one, a level that
+    /// `is_apart` shares its volume with no other.
+    pub(super) fn begin_next(
+        &mut self,
+        is_apart: bool,
+    ) -> Result<(LayerWriter, Option<Unfinished>), Stop> {
         // Several ranks may have no chunks, and their files would have one name.
         if let Some(journal) = self.journal.as_ref().filter(|_| !self.chunks.is_empty()) {
             let (writer, file) = journal.begin(self.next(), self.chunks.clone())?;
             return Ok((writer, Some(file)));
+        }
+        if is_apart {
+            self.tail = None;
+            let volume = Arc::new(self.volume(self.share_words, false)?);
+            return Ok((LayerWriter::new(self.chunks.clone(), volume), None));
         }
         let small = self.share_words / 4;
         let tail = match self.tail.take().filter(|tail| tail.words() <= small) {

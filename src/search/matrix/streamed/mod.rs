@@ -15,9 +15,11 @@ mod lookup;
 mod passes;
 mod records;
 mod routes;
+mod row_set;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod vacancies;
 
 pub(crate) use budget::{StreamSize, Streaming};
 pub(crate) use records::LIST_DENSITY;
@@ -28,13 +30,17 @@ use joint::JointCount;
 use levels::Levels;
 use passes::Passes;
 use sweep::Bench;
+use vacancies::Vacancies;
 
 use super::record::set_bits;
 use super::vector::VectorPath;
 use crate::puzzle::Position;
 use crate::search::{Journal, Limits, Problem, Search, Site, Stop, is_two_way};
 use crate::space::matrix::Matrix;
-use crate::store::StorageError;
+use crate::store::{StorageError, Volume};
+
+/// A level is dense once it has one position in so many. Then unions pay, and the next level is large.
+const DENSITY: u64 = 100;
 
 /// One rank's part of a streamed search.
 pub(crate) struct StreamedSearch<'a> {
@@ -49,8 +55,12 @@ pub(crate) struct StreamedSearch<'a> {
     passes: Option<Passes>,
     /// Given up while the memory serves something else.
     bench: Option<Bench>,
+    /// That of the last level, if it had unions. New pages cost more than used ones.
+    union_volume: Option<Volume>,
+    vacancies: Vacancies,
     two_way: bool,
-    newest_positions: u64,
+    /// The positions of each level so far.
+    sizes: Vec<u64>,
     /// The level that questions are about.
     viewed: usize,
     /// The joint table, as far as it has been counted.
@@ -119,6 +129,7 @@ impl<'a> StreamedSearch<'a> {
                 share,
                 &budget,
             ))?,
+            vacancies: Vacancies::new(&grid.shape, 0..0),
             problem,
             matrix,
             site,
@@ -128,11 +139,17 @@ impl<'a> StreamedSearch<'a> {
             grid,
             passes: None,
             bench: None,
+            union_volume: None,
             two_way: false,
-            newest_positions: 0,
+            sizes: Vec::new(),
             viewed: 0,
             joint: Vec::new(),
         })
+    }
+
+    fn is_dense(&self, level_size: u64) -> bool {
+        let all = self.matrix.shape.cells().saturating_mul(self.matrix.symmetries.len() as u64);
+        level_size > all / DENSITY
     }
 }
 
@@ -147,8 +164,14 @@ impl Search for StreamedSearch<'_> {
         self.site.agree(self.levels.start(metric, self.grid.chunk_of(solved.row), &record))?;
 
         self.two_way = is_two_way(&self.problem.metrics[metric]);
-        (self.newest_positions, self.viewed, self.joint, self.passes) = (1, 0, Vec::new(), None);
+        (self.sizes, self.viewed, self.joint, self.passes) = (vec![1], 0, Vec::new(), None);
+        let own = self.grid.rows(self.grid.share(self.site.ranks.rank()));
+        self.vacancies = Vacancies::new(&self.grid.shape, own);
+        (self.bench, self.union_volume) = (None, None);
         self.passes = Some(self.passes(metric)?);
+        if metric + 1 == self.problem.metrics.len() {
+            self.matrix.forget_links();
+        }
         Ok(())
     }
 
@@ -160,12 +183,18 @@ impl Search for StreamedSearch<'_> {
             Some(layer) => layer,
             None => self.next_level()?,
         };
-        self.newest_positions = self.site.combine(Ok(vec![layer.positions()]), |a, b| a + b)?[0];
-        if self.newest_positions > 0 {
+        let size = self.site.combine(Ok(vec![layer.positions()]), |a, b| a + b)?[0];
+        if size > 0 {
             self.levels.push(layer);
+            self.sizes.push(size);
+            // Only a level that came after a dense one has a volume of its own to give back.
+            let frees = self.sizes.iter().nth_back(3).is_some_and(|&old| self.is_dense(old));
+            if frees && self.two_way && self.problem.metrics.len() == 1 {
+                self.levels.thin_out();
+            }
         }
         self.viewed = self.levels.depth();
-        Ok(self.newest_positions)
+        Ok(size)
     }
 
     fn newest_by_first_distance(&self) -> Vec<u64> {
@@ -182,7 +211,11 @@ impl Search for StreamedSearch<'_> {
     }
 
     fn may_lie_at(&self, position: &Position, distance: usize) -> Option<bool> {
-        self.has(distance, self.matrix.numbering.cell(position)?)
+        let cell = self.matrix.numbering.cell(position)?;
+        match self.levels.stand_ins(distance) {
+            Some([next, later]) => Some(!self.has(next, cell)? && !self.has(later, cell)?),
+            None => self.has(distance, cell),
+        }
     }
 
     fn is_streamed(&self) -> bool {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::super::unions::Unions;
 use super::StreamedSearch;
 use super::grid::Grid;
-use super::routes::{Ends, Routes};
+use super::routes::{Ends, Routes, map_order};
 use super::sweep::{Bench, Feed, Sweep};
 use crate::search::Stop;
 use crate::space::matrix::Shape;
-use crate::store::{Layer, LayerWriter};
+use crate::store::{Layer, LayerWriter, Volume};
 
-/// Unions pay once the newest level has one position in so many.
-const SHARING_DENSITY: u64 = 100;
+/// Once only one row in so many lacks cells, the others pull nothing.
+const FEW_ROWS: u64 = 8;
 
 pub(super) struct Passes {
     plain: Routes,
@@ -30,9 +30,10 @@ struct Shared {
 impl StreamedSearch<'_> {
     pub(super) fn passes(&self, metric: usize) -> Result<Passes, Stop> {
         let Self { matrix, grid, site, budget, .. } = self;
-        let ends = Ends { targets: grid, sources: grid, window_words: budget.window_words, site };
+        let (window_words, map_order) = (budget.window_words, &map_order(&matrix.maps));
+        let ends = Ends { targets: grid, sources: grid, window_words, map_order, site };
         let following = |links: &[usize]| {
-            Routes::new(ends, links.len(), |row, link| matrix.links.of(row)[links[link]])
+            Routes::new(ends, links.len(), &|row, link| matrix.links.of(row)[links[link]])
         };
         let share = |found: Unions| {
             let shape = Shape::uniform(found.len(), matrix.shape.max_width());
@@ -41,10 +42,10 @@ impl StreamedSearch<'_> {
             let [to_unions, to_rows] =
                 [Ends { targets: &unions, ..ends }, Ends { sources: &unions, ..ends }];
             Ok(Shared {
-                forming: Routes::new(to_unions, found.longest(), |union, link| {
+                forming: Routes::new(to_unions, found.longest(), &|union, link| {
                     found.forming(union, link)
                 })?,
-                handing_back: Routes::new(to_rows, found.families(), |row, family| {
+                handing_back: Routes::new(to_rows, found.families(), &|row, family| {
                     found.handed(row, family)
                 })?,
                 alone: following(&found.alone)?,
@@ -65,8 +66,10 @@ impl StreamedSearch<'_> {
         let (site, rank) = (self.site, self.site.ranks.rank());
         let Passes { plain, shared } =
             self.passes.as_ref().expect("a search is started before it advances");
-        let all = self.matrix.shape.cells().saturating_mul(self.matrix.symmetries.len() as u64);
-        let shared = shared.as_ref().filter(|_| self.newest_positions >= all / SHARING_DENSITY);
+        let open = site.combine(Ok(vec![self.vacancies.open_rows()]), |a, b| a + b)?[0];
+        let is_ending = open * FEW_ROWS <= self.grid.shape.rows() as u64;
+        let follows_dense = self.is_dense(self.sizes[self.levels.depth()]);
+        let shared = shared.as_ref().filter(|_| follows_dense && !is_ending);
         let words_of = |grid: &Grid| grid.layer_words(grid.share(rank));
         let union_words = shared.map_or(0, |shared| words_of(&shared.unions));
 
@@ -84,8 +87,15 @@ impl StreamedSearch<'_> {
             };
             let cached =
                 self.levels.get(self.levels.depth()).filter(|_| caches).map(copy).transpose()?;
-            let unions = shared.map(|_| self.levels.volume(union_words, caches)).transpose()?;
-            Ok((bench.ok_or(Stop::OutOfMemory)?, cached, unions, self.levels.begin_next()?))
+            let used = self.union_volume.take();
+            let volume = |_| used.map_or_else(|| self.levels.volume(union_words, caches), Ok);
+            let unions = shared.map(volume).transpose()?.map(Arc::new);
+            Ok((
+                bench.ok_or(Stop::OutOfMemory)?,
+                cached,
+                unions,
+                self.levels.begin_next(follows_dense)?,
+            ))
         };
         let (mut bench, cached, unions, (writer, file)) = site.agree(prepare())?;
 
@@ -97,19 +107,20 @@ impl StreamedSearch<'_> {
             grid: &self.grid,
             feeds: &[plain],
             known: &known,
-            weights: Some(&self.matrix.weights),
+            counting: Some((&self.matrix.weights, &self.vacancies)),
+            only_open: is_ending.then_some(&self.vacancies),
             maps: &self.matrix.maps,
             site,
             limits: self.limits,
             path: self.path,
         };
         if let Some((Shared { unions: grid, forming, handing_back, alone }, volume)) =
-            shared.zip(unions)
+            shared.zip(unions.clone())
         {
-            let unions = LayerWriter::new(grid.share(rank), Arc::new(volume));
+            let unions = LayerWriter::new(grid.share(rank), volume);
             let feeds = &[Feed { routes: forming, ..plain }];
             site.agree(
-                Sweep { grid, feeds, known: &[], weights: None, ..sweep }.run(&mut bench, &unions),
+                Sweep { grid, feeds, known: &[], counting: None, ..sweep }.run(&mut bench, &unions),
             )?;
             let layer = &unions.finish();
             let feeds =
@@ -119,6 +130,7 @@ impl StreamedSearch<'_> {
             site.agree(sweep.run(&mut bench, &writer))?;
         }
         self.bench = Some(bench);
+        self.union_volume = unions.and_then(Arc::into_inner).map(Volume::emptied);
         // Only now is it known that no rank sent empty windows in place of its rows.
         let layer = match file {
             Some(file) => file.commit(writer.finish()).map_err(|error| site.fail(error)),

@@ -5,6 +5,9 @@
 
 use super::super::cell_list::push_columns;
 use crate::space::matrix::Row;
+use crate::store::prefetch;
+
+const RECORDS_AHEAD: usize = 8;
 
 /// A row with one cell in so many is as quickly moved from a list as by the kernel.
 pub(crate) const LIST_DENSITY: usize = 32;
@@ -31,6 +34,8 @@ pub(super) fn records(mut rest: &[u64]) -> impl Iterator<Item = Record<'_>> {
         let head = *rest.first()?;
         let words;
         (words, rest) = rest.split_at(1 + (head >> 48) as usize);
+        // Each head is needed to find the next, but neighbours often have one length.
+        prefetch(rest.as_ptr().wrapping_add(RECORDS_AHEAD * words.len()));
         let cells = match usize::from((head >> 32) as u16) {
             0 => Cells::Bits(&words[1..]),
             listed => Cells::Listed(&bytemuck::cast_slice(&words[1..])[..listed]),
@@ -121,11 +126,16 @@ pub(super) struct Cursor<'a>(pub &'a [u64]);
 impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(super) fn cells(&mut self, row: Row) -> Option<Cells<'a>> {
+        Some(self.record(row)?.cells)
+    }
+
+    #[inline(always)]
+    pub(super) fn record(&mut self, row: Row) -> Option<Record<'a>> {
         loop {
             let record = records(self.0).next().filter(|record| record.row <= row)?;
             self.0 = &self.0[record.words.len()..];
             if record.row == row {
-                return Some(record.cells);
+                return Some(record);
             }
         }
     }

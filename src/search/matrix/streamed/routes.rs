@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::grid::Grid;
+use super::row_set::RowSet;
 use crate::search::{Site, Stop};
-use crate::space::matrix::{Link, MapId, Row};
+use crate::space::matrix::{ColumnMaps, Link, MapId, Row};
 
 /// What a row takes in a window besides its record: its cells' address, and its number in requests.
 const INDEX_WORDS: usize = 6;
@@ -40,12 +42,24 @@ pub(super) struct Window<'a> {
     pub pulls: &'a [Pull],
 }
 
+impl Window<'_> {
+    /// The sources and pulls of those targets that are `wanted`.
+    pub(super) fn narrowed(&self, wanted: impl Fn(Row) -> bool) -> (Vec<Row>, Vec<Pull>) {
+        let mut pulls = self.pulls.iter().copied().filter(|pull| wanted(pull.target)).collect_vec();
+        let needed = RowSet::new(self.sources.len(), pulls.iter().map(|pull| pull.source));
+        pulls.iter_mut().for_each(|pull| pull.source = needed.place(pull.source));
+        (needed.members().into_iter().map(|place| self.sources[place as usize]).collect(), pulls)
+    }
+}
+
 /// What routes are made between, and for whom.
 #[derive(Clone, Copy)]
 pub(super) struct Ends<'a> {
     pub targets: &'a Grid,
     pub sources: &'a Grid,
     pub window_words: usize,
+    /// From [`map_order`].
+    pub map_order: &'a [u32],
     pub site: &'a Site<'a>,
 }
 
@@ -54,20 +68,16 @@ impl Routes {
     pub(super) fn new(
         ends: Ends,
         per_row: usize,
-        link: impl Fn(Row, usize) -> Link + Sync,
+        link: &dyn Fn(Row, usize) -> Link,
     ) -> Result<Self, Stop> {
         let of_block = |block| {
             let rows = ends.targets.rows(ends.targets.block(ends.site.ranks.rank(), block));
-            let pull = |index: usize| {
-                let target = rows.start + (index / per_row) as Row;
-                let Link { source, map } = link(target, index % per_row);
-                Pull { target, source, map }
+            let of_row = |target: Row| {
+                let links = (0..per_row).map(move |index| link(target, index));
+                let links = links.filter(|link| link.map != MapId::NONE);
+                links.map(move |Link { source, map }| Pull { target, source, map })
             };
-            let mut pulls: Vec<Pull> =
-                (0..rows.len() * per_row).into_par_iter().map(pull).collect();
-            pulls.retain(|pull| pull.map != MapId::NONE);
-            pulls.shrink_to_fit();
-            BlockRoutes::new(ends, pulls)
+            BlockRoutes::new(ends, rows.flat_map(of_row))
         };
         let mut blocks: Vec<BlockRoutes> = (0..ends.targets.blocks).map(of_block).collect();
         let counts = blocks.iter().flat_map(|block| &block.windows).map(|all| all.len() as u64);
@@ -91,40 +101,72 @@ impl Routes {
 }
 
 impl BlockRoutes {
-    /// The sources of `pulls` are still rows.
-    fn new(ends: Ends, mut pulls: Vec<Pull>) -> Self {
-        let (rank, ranks) = (ends.site.ranks.rank(), ends.site.ranks.ranks());
-        pulls.par_sort_unstable_by_key(|pull| pull.source);
-        let (mut sources, mut windows, mut next) = (Vec::new(), vec![Vec::new(); ranks], 0);
+    /// The sources of `pulls` are still rows. Going through them three times spares a copy.
+    fn new(ends: Ends, pulls: impl Iterator<Item = Pull> + Clone) -> Self {
+        let needed = RowSet::new(ends.sources.shape.rows(), pulls.clone().map(|pull| pull.source));
+        let sources = needed.members();
+        let pulls = pulls.map(|pull| Pull { source: needed.place(pull.source), ..pull });
+        let cuts = ends.cut(&sources);
+        let mut window_of = Vec::with_capacity(sources.len());
+        (0u32..).zip(&cuts).for_each(|(window, (_, own))| window_of.resize(own.end, window));
+        let mut sizes = vec![0; cuts.len()];
+        pulls.clone().for_each(|pull| sizes[window_of[pull.source as usize] as usize] += 1);
+
+        let (mut windows, mut next) = (vec![Vec::new(); ends.site.ranks.ranks()], Vec::new());
+        let mut start = 0;
+        for ((behind, own), size) in cuts.iter().zip(&sizes) {
+            windows[*behind].push([own.clone(), start..start + size]);
+            next.push(start);
+            start += size;
+        }
+        let mut placed = vec![Pull { target: 0, source: 0, map: MapId::NONE }; start];
+        pulls.for_each(|pull| {
+            let window = window_of[pull.source as usize] as usize;
+            placed[next[window]] =
+                Pull { source: pull.source - cuts[window].1.start as u32, ..pull };
+            next[window] += 1;
+        });
+        let mut rest = placed.as_mut_slice();
+        let each: Vec<&mut [Pull]> =
+            sizes.iter().flat_map(|&size| rest.split_off_mut(..size)).collect();
+        each.into_par_iter()
+            .for_each(|own| own.sort_by_key(|pull| ends.map_order[pull.map.index()]));
+        Self { pulls: placed, sources, windows }
+    }
+}
+
+impl Ends<'_> {
+    /// Cuts rising `sources` into windows, each with how many ranks behind its rows lie.
+    fn cut(&self, sources: &[Row]) -> Vec<(usize, Range<usize>)> {
+        let (rank, ranks) = (self.site.ranks.rank(), self.site.ranks.ranks());
+        let (mut windows, mut next) = (Vec::new(), 0);
         for owner in 0..ranks {
-            let end = ends.sources.rows(ends.sources.share(owner)).end;
-            while pulls.get(next).is_some_and(|pull| pull.source < end) {
-                let (first_source, first_pull, mut words) = (sources.len(), next, 0);
-                while let Some(pull) = pulls.get_mut(next).filter(|pull| pull.source < end) {
-                    if sources.last() != Some(&pull.source) {
-                        words +=
-                            Grid::record_words(ends.sources.shape.width(pull.source)) + INDEX_WORDS;
-                        if words > ends.window_words && next > first_pull {
-                            break;
-                        }
-                        sources.push(pull.source);
-                    }
-                    pull.source = (sources.len() - 1 - first_source) as u32;
-                    next += 1;
-                }
-                let own = &sources[first_source..];
-                pulls[first_pull..next].par_sort_unstable_by_key(|pull| {
-                    let widths = [
-                        ends.targets.shape.width(pull.target),
-                        ends.sources.shape.width(own[pull.source as usize]),
-                    ];
-                    (widths, pull.map, pull.target)
+            let end = self.sources.rows(self.sources.share(owner)).end;
+            let end = sources.partition_point(|&row| row < end);
+            while next < end {
+                let mut words = 0;
+                let fitting = sources[next..end].iter().take_while(|&&row| {
+                    words += Grid::record_words(self.sources.shape.width(row)) + INDEX_WORDS;
+                    words <= self.window_words
                 });
-                windows[(rank + ranks - owner) % ranks]
-                    .push([first_source..sources.len(), first_pull..next]);
+                let count = fitting.count().max(1);
+                windows.push(((rank + ranks - owner) % ranks, next..next + count));
+                next += count;
             }
         }
-        sources.shrink_to_fit();
-        Self { pulls, sources, windows }
+        windows
     }
+}
+
+/// For each map, its place in an order that keeps maps between the same widths together.
+pub(super) fn map_order(maps: &ColumnMaps) -> Vec<u32> {
+    let size = |id: u32| {
+        let map = maps.get(MapId(id));
+        (map.sources().len() as u64) << 48 | (map.source_width() as u64) << 32 | u64::from(id)
+    };
+    let mut order = vec![0; maps.len()];
+    for (place, key) in (0..).zip((0..maps.len() as u32).map(size).sorted_unstable()) {
+        order[key as u32 as usize] = place;
+    }
+    order
 }

@@ -13,11 +13,12 @@ use super::budget::Budget;
 use super::crew::share_out;
 use super::delivery::Delivery;
 use super::grid::Grid;
-use super::records::{Cells, move_out, records};
+use super::records::{Cells, Cursor, move_out, records};
 use super::routes::{Routes, Window};
+use super::vacancies::Vacancies;
 use crate::search::{Limits, Site, Stop};
 use crate::space::matrix::{ColumnMaps, Row};
-use crate::store::{Layer, LayerWriter, SharedWords, Words};
+use crate::store::{Layer, LayerWriter, SharedWords, Words, prefetch};
 
 /// The memory that sweeps work in.
 pub(super) struct Bench {
@@ -31,7 +32,7 @@ pub(super) struct Bench {
 
 struct Hand {
     kernel: Words,
-    read: Vec<u64>,
+    read: [Vec<u64>; 2],
     written: Vec<u64>,
 }
 
@@ -48,8 +49,10 @@ pub(super) struct Sweep<'a> {
     pub feeds: &'a [Feed<'a>],
     /// The cells of these are left out.
     pub known: &'a [&'a Layer],
-    /// For each row, the rows that it stands for. Without them, nothing is counted.
-    pub weights: Option<&'a [u16]>,
+    /// For each row, the rows that it stands for and the cells that it lacks. Unions have neither.
+    pub counting: Option<(&'a [u16], &'a Vacancies)>,
+    /// With this, rows that are full pull nothing.
+    pub only_open: Option<&'a Vacancies>,
     pub maps: &'a ColumnMaps,
     pub site: &'a Site<'a>,
     pub limits: Limits<'a>,
@@ -62,7 +65,7 @@ impl Bench {
             let kernel = Words::zeroed(Delivery::buffer_words(max_width))?;
             Some(Hand {
                 kernel,
-                read: Vec::new(),
+                read: Default::default(),
                 written: Vec::with_capacity(budget.chunk_words + 1),
             })
         };
@@ -86,6 +89,11 @@ impl Sweep<'_> {
             for feed in self.feeds {
                 for window in feed.routes.windows(index) {
                     state = state.and(self.limits.go_on());
+                    let few = self.only_open.map(|open| window.narrowed(|row| open.is_open(row)));
+                    let window = match &few {
+                        Some((sources, pulls)) => Window { sources, pulls, ..window },
+                        None => window,
+                    };
                     let mut fetch = |rows: &[Row], buffer: &mut [u64]| {
                         let copied = state.and_then(|()| self.copy(feed, rows, buffer, hands));
                         state = copied.map(drop);
@@ -133,14 +141,13 @@ impl Sweep<'_> {
         share_out(hands, chunks.len(), |hand, index| {
             let (chunk, rows) = chunks[index];
             let words =
-                feed.layer.read(chunk, &mut hand.read).map_err(|error| self.site.fail(error))?;
-            let wanted = || {
-                let both = records(words).merge_join_by(rows, |record, row| record.row.cmp(row));
-                both.filter_map(|each| Some(each.both()?.0.words))
-            };
-            let len: usize = wanted().map(<[u64]>::len).sum();
+                feed.layer.read(chunk, &mut hand.read[0]).map_err(|error| self.site.fail(error))?;
+            let mut cursor = Cursor(words);
+            let wanted =
+                rows.iter().filter_map(|&row| Some(cursor.record(row)?.words)).collect_vec();
+            let len: usize = wanted.iter().map(|record| record.len()).sum();
             let mut start = used.fetch_add(len, Ordering::Relaxed);
-            for record in wanted() {
+            for record in wanted {
                 // SAFETY: the counter has given these words to this thread alone.
                 unsafe { buffer.part(start..start + record.len()) }.copy_from_slice(record);
                 start += record.len();
@@ -154,6 +161,7 @@ impl Sweep<'_> {
     fn deliver(&self, window: &Window, parts: &[&[u64]], block: &Block, hands: &mut [Hand]) {
         let (rows, mut next) = (window.sources, 0);
         let mut sources = vec![Cells::NONE; rows.len()];
+        let mut present = vec![false; rows.len()];
         for record in parts.iter().flat_map(|part| records(part)) {
             let is_next = (next == 0 || rows[next - 1] < record.row)
                 && rows.get(next).is_none_or(|&row| record.row <= row);
@@ -161,7 +169,7 @@ impl Sweep<'_> {
                 next = rows.partition_point(|&row| row < record.row);
             }
             if rows.get(next) == Some(&record.row) {
-                sources[next] = record.cells;
+                (sources[next], present[next]) = (record.cells, true);
                 next += 1;
             }
         }
@@ -169,6 +177,7 @@ impl Sweep<'_> {
         let delivery = Delivery {
             pulls,
             sources: &sources,
+            present: &present,
             maps: self.maps,
             block,
             next: AtomicUsize::new(0),
@@ -190,33 +199,53 @@ impl Sweep<'_> {
         if written().next().is_none() {
             return Ok(());
         }
-        for layer in self.known {
-            let words = layer.read(chunk, &mut hand.read).map_err(|error| self.site.fail(error))?;
-            self.path.enable(
-                #[inline(always)]
-                || {
-                    for record in records(words) {
-                        if !block.is_blank(record.row) {
-                            record.cells.clear_in(&mut block.hold(record.row));
-                        }
-                    }
-                },
-            );
+        let (older, last) = self.known.split_at(self.known.len().saturating_sub(hand.read.len()));
+        let fail = |error| self.site.fail(error);
+        // SAFETY: each chunk is finished by one thread, after all deliveries, and a row at a time.
+        let bits_of = |row: Row| unsafe { block.row(row) };
+        for layer in older {
+            let known = records(layer.read(chunk, &mut hand.read[0]).map_err(fail)?);
+            let known = known.filter(|record| !block.is_blank(record.row));
+            known.for_each(|record| record.cells.clear_in(bits_of(record.row)));
         }
+        // The last levels are large, so they are taken off while a row is in the cache.
+        let read = last
+            .iter()
+            .zip(&mut hand.read)
+            .map(|(layer, into)| layer.read(chunk, into).map(Cursor));
+        let mut cursors: Vec<Cursor> = read.try_collect().map_err(fail)?;
         let mut positions = 0;
         hand.written.clear();
         self.path.enable(
             #[inline(always)]
             || {
                 for row in written() {
-                    let mut bits = block.hold(row);
-                    let count = count_ones(&bits);
-                    positions +=
-                        self.weights.map_or(0, |weights| count * u64::from(weights[row as usize]));
-                    move_out(row, &mut bits, count as usize, &mut hand.written);
+                    let bits = bits_of(row);
+                    fetch_ahead(bits);
+                    for cursor in &mut cursors {
+                        let known = cursor.cells(row).unwrap_or(Cells::NONE);
+                        if let Cells::Bits(known) = known {
+                            fetch_ahead(known);
+                        }
+                        known.clear_in(bits);
+                    }
+                    let count = count_ones(bits);
+                    if let Some((weights, vacancies)) = self.counting {
+                        positions += count * u64::from(weights[row as usize]);
+                        vacancies.fill(row, count);
+                    }
+                    move_out(row, bits, count as usize, &mut hand.written);
                 }
             },
         );
-        writer.put(chunk, &hand.written, positions).map_err(|error| self.site.fail(error))
+        writer.put(chunk, &hand.written, positions).map_err(fail)
+    }
+}
+
+/// Asks for what lies some way after `words`, since the CPU's own look-ahead stops at each page.
+#[inline(always)]
+fn fetch_ahead(words: &[u64]) {
+    for word in (0..words.len().min(256)).step_by(8) {
+        prefetch(words.as_ptr().wrapping_add(words.len().max(256) + word));
     }
 }

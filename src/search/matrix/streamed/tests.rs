@@ -54,8 +54,7 @@ fn agrees_with_the_oracle(seeds: std::ops::Range<u64>, max_positions: usize) -> 
                 let mut search =
                     StreamedSearch::within(budget, problem, matrix, path, UNLIMITED, &site)
                         .unwrap();
-                search.start(0).unwrap();
-                let is_shared = search.passes.as_ref().unwrap().is_shared();
+                let is_shared = search.passes(0).unwrap().is_shared();
                 assert!(assert_agrees(problem, &mut search));
                 let StreamedSearch { grid, matrix, .. } = &search;
                 [grid.blocks > 1, is_shared, matrix.symmetries.len() > 1, !matrix.exact]
