@@ -64,7 +64,7 @@ impl Progress {
                     String::new()
                 };
                 self.engine.replace(format!("{} engine{vectors}", plan.engine().name()));
-                if plan.cost.seconds > PATIENCE.as_secs_f64() && finishes {
+                if plan.cost.expected_seconds() > PATIENCE.as_secs_f64() && finishes {
                     self.bar().println(describe_plan(plan));
                     self.bar().set_message("setting up");
                 }
@@ -97,7 +97,8 @@ impl Progress {
 }
 
 fn level_text(metric: &str, depth: usize, reached: u64) -> String {
-    format!("{metric}: {} positions within depth {depth}", HumanCount(reached))
+    let plural = if reached == 1 { "" } else { "s" };
+    format!("{metric}: {} position{plural} within depth {depth}", HumanCount(reached))
 }
 
 pub(super) fn new_bar() -> ProgressBar {

@@ -15,6 +15,9 @@ use crate::search::{
 use crate::space::matrix::{Shape, SlotSplitSize};
 use crate::space::{Packing, Ranking};
 
+/// Users are told the time on a 2 GHz Xeon, which takes so many times as long as that server.
+pub(super) const SLOWDOWN: f64 = 2.5;
+
 /// An estimate of what a search takes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cost {
@@ -69,6 +72,11 @@ pub(super) struct MatrixLoad {
 }
 
 impl Cost {
+    /// The time to tell a user.
+    pub(crate) fn expected_seconds(&self) -> f64 {
+        self.seconds * SLOWDOWN
+    }
+
     pub(crate) fn fits(&self, memory: u64) -> bool {
         self.bytes <= memory as f64
     }

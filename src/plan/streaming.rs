@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::cost::{Cost, MatrixLoad, MetricLoad, Workload};
+use super::cost::{Cost, MatrixLoad, MetricLoad, SLOWDOWN, Workload};
 use crate::search::{LIST_DENSITY, StreamSize, Streaming};
 
 /// What is assumed of each rank's disk and network, in bytes a second.
@@ -13,7 +13,7 @@ const COPY_NANOSECONDS: f64 = 0.3;
 /// Files of up to this size are taken to stay in the page cache.
 const CACHED_BYTES: f64 = 4e9;
 /// Finding the routes, for each link.
-const ROUTE_NANOSECONDS: f64 = 100.0;
+const ROUTE_NANOSECONDS: f64 = 50.0;
 
 /// The bytes that a search keeps on disk and moves.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -60,10 +60,12 @@ impl Workload {
         let (ranks, least) = (streaming.ranks as f64, size.least_bytes());
         let budget = size.budget((self.memory - tables).max(least), self.threads as usize);
         let budget = budget.expect("the least memory is enough");
-        let blocks = ranks * (size.share_bytes() / 8.0 / budget.block_words as f64).ceil();
+        let blocks_for = |planes: f64| {
+            ranks * (planes * size.share_bytes() / 8.0 / budget.block_words as f64).ceil()
+        };
+        let blocks = blocks_for(1.0);
         // How many blocks ask for a row that so many links lead to.
         let copies = |links: f64| blocks * (1.0 - (1.0 - 1.0 / blocks).powf(links));
-        let passes = if budget.caches { 1.0 } else { blocks };
 
         let layer = size.layer_bytes().min(10.0 * self.visited);
         let (mut flow, mut all_levels) = (Flow::default(), 0.0);
@@ -79,7 +81,11 @@ impl Workload {
             };
             let known = if metric.two_way { 2.0 } else { metric.levels / 4.0 };
             flow.sent_bytes += levels * asked * (ranks - 1.0) / ranks;
-            flow.read_bytes += levels * (passes + known) + spilled * passes;
+            // Each block of unions reads the last level, and so does each of rows, for the other links.
+            let has_others = unions == 0.0 || metric.pulls > 2.2 * families + 0.5;
+            let passes = blocks_for(unions) + if has_others { blocks } else { 0.0 };
+            let passes = if budget.caches { 1.0 } else { passes };
+            flow.read_bytes += levels * (passes + known) + spilled * blocks;
             flow.written_bytes += levels + spilled;
             all_levels += levels;
         }
@@ -94,9 +100,11 @@ impl Workload {
         let filed = (flow.read_bytes + flow.written_bytes) / ranks;
         let routes = ROUTE_NANOSECONDS * size.rows * links * self.metrics.len() as f64;
         let working = set_up + (routes + levels) / ranks + filed * COPY_NANOSECONDS;
-        let on_disk = if flow.disk_bytes > CACHED_BYTES { filed / DISK_RATE } else { 0.0 };
+        // Writing goes on in the background.
+        let is_cached = flow.disk_bytes <= CACHED_BYTES;
+        let on_disk = if is_cached { 0.0 } else { flow.read_bytes / ranks / DISK_RATE };
         let waiting = on_disk + flow.sent_bytes / ranks / NETWORK_RATE;
         let cost = self.cost(working, building.max(tables + least));
-        Cost { seconds: cost.seconds + waiting, flow, ..cost }
+        Cost { seconds: cost.seconds + waiting / SLOWDOWN, flow, ..cost }
     }
 }

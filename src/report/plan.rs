@@ -73,7 +73,7 @@ impl Way {
             layout: plan.layout(),
             plane_bytes: plan.plane_bytes(),
             expected_bytes: plan.cost.bytes.round(),
-            expected_seconds: Some(plan.cost.seconds),
+            expected_seconds: Some(plan.cost.expected_seconds()),
             flow: plan.cost.flow.rounded(),
         }
     }
