@@ -36,6 +36,7 @@ const FILES: &[(&str, &str)] = embed![
     "trio-back",
     "trio-both",
     "trio-simple",
+    "trio-tips",
     "turnstile",
     "layouts/2x2x2",
     "layouts/3x3x3",
