@@ -1,4 +1,4 @@
-//! Times one search in memory, in files and on MPI ranks, beside what `--plan` expects of each.
+//! Times two searches in memory, in files and on MPI ranks, beside what `--plan` expects of each.
 //!
 //! The ranks need `--features mpi` and Open MPI. Arguments choose cases by part of their name.
 
@@ -11,16 +11,20 @@ use measure::measure;
 use serde_json::Value;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_puzzengine");
-const SEARCH: [&str; 4] = ["analyze", "turnstile", "--metric=turn", "--format=json"];
+/// How the names of their cases begin, and their arguments.
+const SEARCHES: [(&str, &[&str]); 2] = [
+    ("Turn", &["analyze", "turnstile", "--metric=turn", "--format=json"]),
+    ("Joint", &["analyze", "turnstile", "--format=json"]),
+];
 const RUNS: usize = 3;
 
 /// A name, the number of ranks or 0 for no MPI, and flags.
 const CASES: [(&str, usize, &[&str]); 9] = [
-    ("In memory", 0, &["--threads=2"]),
-    ("Scratch, 256M", 0, &["--threads=2", "--scratch=files", "--memory=256M"]),
-    ("Scratch, 128M", 0, &["--threads=2", "--scratch=files", "--memory=128M"]),
-    ("Scratch, 64M", 0, &["--threads=2", "--scratch=files", "--memory=64M"]),
-    ("Checkpoint", 0, &["--threads=2", "--checkpoint=files"]),
+    ("in memory", 0, &["--threads=2"]),
+    ("scratch in 256M", 0, &["--threads=2", "--scratch=files", "--memory=256M"]),
+    ("scratch in 128M", 0, &["--threads=2", "--scratch=files", "--memory=128M"]),
+    ("scratch in 64M", 0, &["--threads=2", "--scratch=files", "--memory=64M"]),
+    ("checkpoint", 0, &["--threads=2", "--checkpoint=files"]),
     ("1 rank", 1, &["--threads=1"]),
     ("2 ranks", 2, &["--threads=1"]),
     ("3 ranks", 3, &["--threads=1"]),
@@ -36,7 +40,7 @@ struct Run {
     /// What was read and did not come from the page cache.
     fetched_bytes: f64,
     sent_bytes: f64,
-    counts: Value,
+    found: Value,
 }
 
 fn main() {
@@ -46,16 +50,22 @@ fn main() {
     println!("Figures in brackets are the plan's.\n");
     println!("| Case | Time | Ratio | Memory | Read | Not from the cache | Written | Sent |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
+    SEARCHES.into_iter().for_each(|(title, search)| compare(title, search, is_wanted));
+}
+
+/// Prints a row for the first case, and for each other that `is_wanted`.
+fn compare(title: &str, search: &[&str], is_wanted: impl Fn(&str) -> bool) {
     let mut first: Option<Run> = None;
-    for (name, ranks, flags) in CASES {
-        if first.is_some() && !(is_wanted(name) && (ranks == 0 || cfg!(feature = "mpi"))) {
+    for (case, ranks, flags) in CASES {
+        let (name, flags) = (format!("{title}, {case}"), &[search, flags].concat());
+        if first.is_some() && !(is_wanted(&name) && (ranks == 0 || cfg!(feature = "mpi"))) {
             continue;
         }
         let mut runs: Vec<Run> = (0..RUNS).map(|_| run(ranks, flags)).collect();
         runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let (median, plan) = (runs.swap_remove(RUNS / 2), plan(ranks, flags));
         let in_memory = first.as_ref().unwrap_or(&median);
-        assert_eq!(median.counts, in_memory.counts, "{name}");
+        assert!(median.found == in_memory.found, "{name} gives another result");
         let beside = |bytes: f64, field: &str| match plan[field].as_f64().unwrap() {
             0.0 => String::new(),
             planned => format!("{:.2} GB ({:.2})", bytes / 1e9, planned / 1e9),
@@ -77,7 +87,7 @@ fn main() {
 
 fn plan(ranks: usize, flags: &[&str]) -> Value {
     let mut command = Command::new(BINARY);
-    command.args(SEARCH).args(flags).args(["--plan", &format!("--ranks={}", ranks.max(1))]);
+    command.args(flags).args(["--plan", &format!("--ranks={}", ranks.max(1))]);
     let plan: Value = serde_json::from_str(&measure(&mut command).stdout).unwrap();
     plan["searches"][0]["choice"].clone()
 }
@@ -90,7 +100,7 @@ fn run(ranks: usize, flags: &[&str]) -> Run {
         command.args(["-n", &ranks.to_string(), BINARY]);
     }
     let log = tempfile::NamedTempFile::new().unwrap();
-    command.current_dir(&folder).args(SEARCH).args(flags).stderr(log.reopen().unwrap());
+    command.current_dir(&folder).args(flags).stderr(log.reopen().unwrap());
     let before = transfers();
     let measured = measure(&mut command);
     let after = transfers();
@@ -107,7 +117,7 @@ fn run(ranks: usize, flags: &[&str]) -> Run {
         written_bytes,
         fetched_bytes,
         sent_bytes: sent.map_or(0.0, |sent| sent.replace(',', "").parse().unwrap()),
-        counts: found["tables"][0]["counts"].clone(),
+        found,
     }
 }
 

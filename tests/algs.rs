@@ -1,12 +1,10 @@
 //! `algs`.
-#![cfg(feature = "cli")]
 
-mod common;
-mod puzzles;
-
-use common::run;
 use itertools::Itertools;
 use serde_json::{Value, json};
+
+use crate::common::run;
+use crate::puzzles;
 
 fn algs(text: &str, arguments: &[&str]) -> Value {
     run(&[("big.puz", text)], &[&["algs", "--format", "json"], arguments].concat()).json(0)

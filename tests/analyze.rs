@@ -1,9 +1,8 @@
 //! What `analyze` prints, and the unusual puzzles that every engine must get right.
 
-mod common;
-
-use common::run;
 use serde_json::{Value, json};
+
+use crate::common::run;
 
 const ENGINES: [&str; 5] = ["auto", "matrix", "two-bit", "frontier", "hash"];
 

@@ -1,14 +1,11 @@
 //! Plans, memory limits and interrupts.
 
-mod common;
-#[path = "common/measure.rs"]
-#[expect(dead_code, reason = "tests do not look at times")]
-mod measure;
-
 use std::process::Command;
 
-use common::run;
 use serde_json::Value;
+
+use crate::common::measure::measure;
+use crate::common::run;
 
 fn analyze(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_puzzengine"));
@@ -41,9 +38,8 @@ fn the_memory_limit_holds_as_seen_from_outside() {
         (&["trio", "--max-depth=30", "--metric=turn", "--engine=hash"], 40, false),
     ];
     for (arguments, megabytes, complete) in cases {
-        let measured = measure::measure(
-            analyze(arguments).args(["--format=json", &format!("--memory={megabytes}M")]),
-        );
+        let measured =
+            measure(analyze(arguments).args(["--format=json", &format!("--memory={megabytes}M")]));
         let found: Value = serde_json::from_str(&measured.stdout).unwrap();
         assert_eq!(found["tables"][0]["complete"], complete, "{arguments:?} in {megabytes} MiB");
         assert!(
@@ -108,7 +104,7 @@ fn each_shape_of_puzzle_gets_the_matrix() {
         .map(String::as_str)
         .chain(["benches/puzzles/two-color-rings.puz", "avenger"])
     {
-        let plan = measure::measure(&mut analyze(&[file, "--plan"])).stdout;
+        let plan = measure(&mut analyze(&[file, "--plan"])).stdout;
         assert!(plan.contains("chosen: matrix"), "{file}: {plan}");
     }
 }

@@ -1,10 +1,10 @@
 //! Tables against the published ones. `published/figures.json` has those, each with its source.
 
-mod common;
-
 use std::path::Path;
 
 use serde_json::{Value, json};
+
+use crate::common;
 
 fn analyze(name: &str, flags: &[&str]) -> Value {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/published");

@@ -1,12 +1,9 @@
 //! The cache of tables, and the `cache` command.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 use std::path::Path;
 
-use common::Run;
+use crate::common::{self, Run};
 
 /// Its positions are slow to move, so a small table is worth keeping.
 const RINGS: &str = "puzzle \"Rings\"\norbit o { 1..66 }\n\

@@ -1,12 +1,10 @@
 //! What all commands share, and `check`, `list` and `convert`.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::process::{Command, Stdio};
 
-use common::{run, run_in};
 use serde_json::json;
+
+use crate::common::{run, run_in};
 
 const SWAP: &str = "orbit o { a b }\nmove S = (a b)\n";
 

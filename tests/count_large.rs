@@ -1,11 +1,9 @@
 //! `count` on puzzles far too large to search.
 
-mod common;
-mod puzzles;
-
 use num_bigint::BigUint;
 
-use puzzles::{cube, megaminx, rings};
+use crate::common;
+use crate::puzzles::{cube, megaminx, rings};
 
 /// The group's order and the number of positions.
 fn count(text: &str) -> [BigUint; 2] {

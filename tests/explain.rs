@@ -1,10 +1,8 @@
 //! `explain`. The sequences and their effects are from Jaap Scherphuis's Puzzle Page.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::run;
 use serde_json::{Value, json};
+
+use crate::common::run;
 
 fn explain(puzzle: &str, sequence: &str) -> Value {
     run(&[], &["explain", puzzle, sequence, "--format", "json"]).json(0)

@@ -1,11 +1,9 @@
 //! Other programs' files through the command line, and `graph`.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{run, run_in};
 use itertools::Itertools;
 use serde_json::{Value, json};
+
+use crate::common::{run, run_in};
 
 const TWO_FACES: &str = "\
 Name Two faces

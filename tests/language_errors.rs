@@ -1,9 +1,6 @@
 //! Every diagnostic of a `.puz` file, as the user sees it.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{run, run_in};
+use crate::common::{run, run_in};
 
 const START: &str =
     "orbit tips { t1..t4 }\norbit bars twist 2 { b1..b4 }\nmove A = (t1 t2 t3) (b1 b2+1)\n";

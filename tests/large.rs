@@ -1,10 +1,4 @@
 //! Checkpoints and scratch files, under every fault. A run ends in the right table or a clear error.
-#![cfg(unix)]
-
-mod common;
-#[path = "common/measure.rs"]
-#[expect(dead_code, reason = "tests do not look at times")]
-mod measure;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -13,10 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::{Run, finish, run};
 use fastrand::Rng;
 use serde_json::Value;
 use tempfile::tempdir;
+
+use crate::common::measure::measure;
+use crate::common::{Run, finish, run};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_puzzengine");
 /// A search for each engine that keeps checkpoints. Each has two metrics and a joint table.
@@ -86,6 +82,37 @@ fn a_run_goes_on_from_its_checkpoint_with_other_threads_and_memory() {
     }
 }
 
+/// The folders are what `analyze` left with these flags, `--metric=turn` and `--max-depth=4`. They must
+/// never be made again: users have such files.
+#[test]
+#[cfg(all(target_endian = "little", target_pointer_width = "64"))]
+fn checkpoints_of_the_first_release_are_taken_up() {
+    let searches = [
+        ("pieces", ["challenger", "--engine=matrix"]),
+        ("colors", ["avenger", "--engine=matrix"]),
+        ("slots", ["benches/puzzles/two-color-rings.puz", "--engine=matrix"]),
+        ("two-bit", ["novice", "--engine=two-bit"]),
+        ("frontier", ["trio", "--engine=frontier"]),
+    ];
+    for (name, [puzzle, engine]) in searches {
+        let (stored, folder) = (Path::new("tests/checkpoints").join(name), tempdir().unwrap());
+        for (path, (_, bytes)) in contents(&stored) {
+            fs::write(folder.path().join(path.file_name().unwrap()), bytes).unwrap();
+        }
+        let before = contents(folder.path());
+        let search = |engine| [puzzle, engine, "--metric=turn", "--max-depth=5"];
+        let resumed = finish(&mut with_checkpoint(&search(engine), folder.path()));
+        assert!(resumed.stderr.contains("which has 4 levels"), "{name}: {}", resumed.stderr);
+        let after = contents(folder.path());
+        assert!(before.iter().all(|(path, file)| after[path] == *file), "{name} was written anew");
+        assert_eq!(
+            resumed.json(0)["tables"],
+            in_memory(&search("--engine=hash"))["tables"],
+            "{name}"
+        );
+    }
+}
+
 /// Kills runs soon after they have added a random number of levels, until one ends by itself.
 fn survives_kills(search: &[&str], rng: &mut Rng) {
     let (folder, mut kills) = (tempdir().unwrap(), 0);
@@ -114,7 +141,6 @@ fn survives_kills(search: &[&str], rng: &mut Rng) {
 }
 
 #[test]
-#[ignore = "a dozen runs"]
 fn a_run_that_is_killed_at_random_moments_ends_in_the_right_table() {
     survives_kills(&["challenger", "--engine=matrix", "--antipodes=3"], &mut Rng::with_seed(1));
 }
@@ -278,7 +304,7 @@ fn trio_is_planned_for_several_machines() {
 fn turnstile_fits_in_64_megabytes_with_scratch_files() {
     let folder = tempdir().unwrap();
     let mut command = analyze(&["turnstile", "--metric=turn", "--memory=64M", "--threads=2"]);
-    let measured = measure::measure(command.arg("--scratch").arg(folder.path()));
+    let measured = measure(command.arg("--scratch").arg(folder.path()));
     assert!(measured.peak_bytes <= 64 << 20, "it took {}", measured.peak_bytes);
     let found: Value = serde_json::from_str(&measured.stdout).unwrap();
     assert_eq!(found, in_memory(&["turnstile", "--metric=turn"]));
@@ -286,13 +312,19 @@ fn turnstile_fits_in_64_megabytes_with_scratch_files() {
 
 #[test]
 #[ignore = "hundreds of optimal solutions"]
-fn the_documented_table_of_simple_trio_fits_the_group_the_oracle_and_the_solver() {
+fn the_documented_tables_of_trio_fit_the_group_the_oracle_and_the_solver() {
     let page = include_str!("../docs/large-searches.md");
-    let rows = page.split_once("| Turns |").unwrap().1.lines().skip(2);
-    let count = |row: &str| row.split('|').nth(2).unwrap().trim().replace(',', "").parse().unwrap();
-    let table: Vec<u64> = rows.take_while(|row| !row.is_empty()).map(count).collect();
-    let search = ["puzzles/trio-simple.puz", "--metric=turn"];
+    for (column, puzzle) in [(2, "trio-simple"), (3, "trio-tips")] {
+        let rows = page.split_once("| Turns |").unwrap().1.lines().skip(2);
+        let cells = rows.map_while(|row| row.split('|').nth(column));
+        let table: Vec<u64> =
+            cells.map(|cell| cell.trim().replace(',', "").parse().unwrap()).collect();
+        assert_fits(&table, puzzle);
+    }
+}
 
+fn assert_fits(table: &[u64], puzzle: &str) {
+    let search = [puzzle, "--metric=turn"];
     let first = finish(analyze(&search).args(["--engine=hash", "--max-depth=4"])).json(0);
     let total: u64 = table.iter().sum();
     assert_eq!(first["positions"], total.to_string());

@@ -1,14 +1,14 @@
 //! `count`: its text, and the laws of puzzles whose answers are known. Published figures are from
 //! Jaap Scherphuis's Puzzle Page, except where a test names another source.
 
-mod common;
-mod puzzles;
-
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use puzzengine::Puzzle;
 use serde_json::{Value, json};
+
+use crate::common;
+use crate::puzzles;
 
 /// Its centres are left out.
 const CUBE: &str = "puzzle \"Cube\"

@@ -1,10 +1,8 @@
 //! `method` and `solve --method`, as the user sees them.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Run, run};
 use serde_json::{Value, json};
+
+use crate::common::{Run, run};
 
 /// Four lights in a row. Each move switches two neighbours, so an even number are ever on.
 const LIGHTS: &str = "puzzle \"Lights\"\norbit lights twist 2 { a..d }

@@ -1,11 +1,9 @@
 //! `scramble`.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::run;
 use itertools::Itertools;
 use serde_json::Value;
+
+use crate::common::run;
 
 /// 5! / (2! · 2!) = 30 placings, times 2^3 for the twists that show.
 const BEADS: &str = "orbit beads twist 2 { a b c d e }

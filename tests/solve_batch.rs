@@ -1,11 +1,10 @@
 //! `solve` on many positions, one a line.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs::File;
 
 use serde_json::json;
+
+use crate::common;
 
 /// Its slots are named as its moves are, as on a cube.
 const PUZZLE: &str = "orbit o twist 2 { A B c d }\nmove A = (A B c)\nmove B = (B c d)";

@@ -1,7 +1,7 @@
 //! Running the binary.
 
-// Each test binary uses a part of this.
-#![allow(dead_code)]
+#[expect(dead_code, reason = "only benchmarks look at times")]
+pub mod measure;
 
 use std::path::Path;
 use std::process::Command;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{diagnostics, output};
+use super::{diagnostics, output};
 
 const TWO: &str = "disk L at (0, 0) radius 0.7 turn 60\ndisk R at (1, 0) radius 0.7 turn 60\n";
 const THIRD: &str = "disk U at (0.5, sqrt(3)/2) radius 0.7 turn 60\n";

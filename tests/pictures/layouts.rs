@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::{common, diagnostics, fills, output};
+use super::{diagnostics, fills, output};
+use crate::common;
 
 const RING: &str = "orbit ring twist 2 { a b c d }\nmove R = (a b c d+1)\n";
 

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::{common, fills, output};
+use super::{fills, output};
+use crate::common;
 
 /// Each with a move.
 const SHIPPED: [(&str, &str); 28] = [

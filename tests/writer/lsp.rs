@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, place};
+use super::editor::{Editor, place};
 
 const PUZZLE: &str = "\
 parameter n = 3

@@ -1,9 +1,6 @@
 //! Pictures, layouts and puzzles from circles.
-#![cfg(feature = "cli")]
 
 mod circles;
-#[path = "../common/mod.rs"]
-mod common;
 mod layouts;
 mod shipped;
 #[cfg(unix)]
@@ -11,6 +8,8 @@ mod terminal;
 
 use itertools::Itertools;
 use serde_json::Value;
+
+use crate::common;
 
 /// What the command prints for the definition `text`, which must have no warning.
 #[track_caller]

@@ -1,9 +1,6 @@
 //! Runs every example in the README and in `docs/`. `docs/writing-docs.md` has the rules.
-#![cfg(all(feature = "cli", unix))]
 
 mod blocks;
-#[path = "../common/mod.rs"]
-mod common;
 mod console;
 
 use std::fs;
@@ -11,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use blocks::{Block, blocks};
 use console::{check_flags, examples};
+
+use crate::common;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 

@@ -1,0 +1,26 @@
+//! The tests of the command, as one program, since each further one takes seconds to build.
+
+mod algs;
+mod analyze;
+mod analyze_limits;
+mod analyze_published;
+mod cache;
+mod cli;
+mod common;
+mod count_large;
+#[cfg(unix)]
+mod docs;
+mod explain;
+mod formats;
+mod language_errors;
+#[cfg(unix)]
+mod large;
+mod laws;
+mod method;
+mod pictures;
+mod puzzles;
+mod scramble;
+mod solve;
+mod solve_batch;
+#[cfg(unix)]
+mod writer;
