@@ -68,6 +68,9 @@ impl<'a> Cursor<'a> {
                 let found = if bracket { &span.first_character() } else { span };
                 Diagnostic::error(found, format!("expected {what}, found `{found}`"))
             }
+            None if self.last.text().trim().is_empty() => {
+                Diagnostic::error(self.last, format!("expected {what}, found nothing"))
+            }
             None => Diagnostic::error(self.last, format!("expected {what} after `{}`", self.last)),
         }
     }

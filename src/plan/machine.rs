@@ -14,7 +14,12 @@ pub(crate) fn search_memory(limit: Option<u64>) -> u64 {
     rank_memory(limit, 1)
 }
 
-/// The same for one of so many `neighbours`, which share the machine's default.
+/// The limit that leaves `bytes` for an engine, with a few threads.
+pub(crate) fn limit_for(bytes: u64) -> u64 {
+    bytes.saturating_add(BASE_BYTES + 4 * BYTES_PER_THREAD)
+}
+
+/// The same as [`search_memory`] for one of so many `neighbours`, which share the machine's default.
 pub(crate) fn rank_memory(limit: Option<u64>, neighbours: usize) -> u64 {
     let limit = limit.unwrap_or_else(|| {
         let mut system = System::new();

@@ -11,7 +11,7 @@ mod streaming;
 
 pub(crate) use clusters::Cluster;
 pub(crate) use engines::NotStarted;
-pub(crate) use machine::{rank_memory, search_memory};
+pub(crate) use machine::{limit_for, rank_memory, search_memory};
 pub(crate) use streaming::{DISK_RATE, Flow, NETWORK_RATE};
 
 use num_bigint::BigUint;
@@ -171,15 +171,13 @@ impl Task<'_> {
         plans
     }
 
-    /// The memory that the whole table would need, given that none of `plans` could be done in `memory`.
+    /// The limit on memory that the whole table would need, given that none of `plans` could be done in `memory`.
     pub(crate) fn least_bytes(&self, plans: &[Plan], memory: u64) -> u64 {
         let two_bits_each = (self.positions / 4u32).to_u64().unwrap_or(u64::MAX);
         let planned =
             plans.iter().map(|plan| plan.cost.bytes as u64).filter(|&bytes| bytes > memory);
-        planned
-            .chain(Some(two_bits_each).filter(|&bytes| bytes > memory))
-            .min()
-            .unwrap_or(memory.saturating_mul(2))
+        let least = planned.chain(Some(two_bits_each).filter(|&bytes| bytes > memory)).min();
+        limit_for(least.unwrap_or(memory.saturating_mul(2)))
     }
 
     /// The way to find the first levels of a task that cannot be finished.

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use crate::analysis::{AnalysisError, AnalysisOptions, Cutoff, Event, Example, Supervision, Table};
 use crate::group::{Group, check_size};
-use crate::plan::search_memory;
+use crate::plan::{limit_for, search_memory};
 use crate::puzzle::{Metric, Puzzle, Sequence, TooManyTerms};
 use crate::sweep::{Steps, Sweep, Terrain, USUAL_POSITIONS};
 
@@ -142,7 +142,7 @@ impl<'a> Survey<'a> {
             }
             let cutoff = match (is_full, has_rules) {
                 (true, true) if most < room => Cutoff::UnknownSize,
-                (true, false) if !is_sure => Cutoff::Size { needed_bytes },
+                (true, false) if !is_sure => Cutoff::Size { needed_bytes: limit_for(needed_bytes) },
                 _ => cutoff,
             };
             return (sweep, Some(cutoff));
