@@ -311,7 +311,7 @@ fn turnstile_fits_in_64_megabytes_with_scratch_files() {
 }
 
 #[test]
-#[ignore = "hundreds of optimal solutions"]
+#[ignore = "thousands of optimal solutions"]
 fn the_documented_tables_of_trio_fit_the_group_the_oracle_and_the_solver() {
     let page = include_str!("../docs/large-searches.md");
     for (column, puzzle) in [(2, "trio-simple"), (3, "trio-tips")] {
@@ -331,10 +331,11 @@ fn assert_fits(table: &[u64], puzzle: &str) {
     assert_eq!(first["tables"][0]["counts"], Value::from(&table[..5]));
 
     let sampled =
-        finish(analyze(&search).args(["--sample=300", "--no-cache", "--memory=2G"])).json(0);
+        finish(analyze(&search).args(["--sample=2000", "--seed=2", "--no-cache", "--memory=2G"]))
+            .json(0);
     for (depth, &count) in table.iter().enumerate() {
         let found = sampled["samples"][0]["counts"][depth].as_f64().unwrap_or(0.0);
-        let expected = 300.0 * count as f64 / total as f64;
+        let expected = 2000.0 * count as f64 / total as f64;
         assert!(
             (found - expected).abs() <= 3.0 * expected.sqrt() + 1.0,
             "{found} at depth {depth}"
