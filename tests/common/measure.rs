@@ -15,6 +15,8 @@ pub struct Measured {
 }
 
 pub fn measure(command: &mut Command) -> Measured {
+    // Forgets this process's earlier peak, which the child would inherit. Only Linux has the file.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
     let start = Instant::now();
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
     let stdout = read_to_string(child.stdout.take().unwrap()).unwrap();
