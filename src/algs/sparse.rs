@@ -13,7 +13,7 @@ impl Sparse {
     pub(super) fn new(arrivals: impl IntoIterator<Item = (Slot, Arrival)>) -> Self {
         let mut arrivals = arrivals.into_iter().collect_vec();
         arrivals.retain(|&(from, to)| from != to.slot || to.twist != 0);
-        arrivals.sort_unstable_by_key(|&(from, _)| from);
+        arrivals.sort_unstable();
         Self(arrivals)
     }
 

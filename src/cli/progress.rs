@@ -4,13 +4,13 @@ use std::cell::{OnceCell, RefCell};
 use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use num_traits::ToPrimitive;
 
 use super::output::note;
 use crate::analysis::Event;
 use crate::plan::Engine;
-use crate::report::{describe_plan, duration};
+use crate::report::{counted, describe_plan, duration};
 use crate::search::VectorPath;
 
 /// Work that is over sooner than this shows nothing.
@@ -97,8 +97,7 @@ impl Progress {
 }
 
 fn level_text(metric: &str, depth: usize, reached: u64) -> String {
-    let plural = if reached == 1 { "" } else { "s" };
-    format!("{metric}: {} position{plural} within depth {depth}", HumanCount(reached))
+    format!("{metric}: {} within depth {depth}", counted(reached, "position"))
 }
 
 pub(super) fn new_bar() -> ProgressBar {

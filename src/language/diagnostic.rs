@@ -204,13 +204,17 @@ impl Diagnostics {
     }
 
     /// `value` with the warnings, unless there was an error.
-    pub(crate) fn finish<T>(mut self, value: T) -> Result<(T, Vec<Diagnostic>), ReadError> {
+    pub(crate) fn finish<T>(self, value: T) -> Result<(T, Vec<Diagnostic>), ReadError> {
+        Ok((value, self.into_warnings()?))
+    }
+
+    fn into_warnings(mut self) -> Result<Vec<Diagnostic>, ReadError> {
         self.kept
             .sort_by(|a, b| (a.file(), a.span.bytes.start).cmp(&(b.file(), b.span.bytes.start)));
         if self.has_errors() {
             Err(ReadError { diagnostics: self.kept })
         } else {
-            Ok((value, self.kept))
+            Ok(self.kept)
         }
     }
 }

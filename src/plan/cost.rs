@@ -46,11 +46,10 @@ pub(super) struct Workload {
 
 pub(super) struct MetricLoad {
     pub terms: f64,
-    /// The pulls for a row in a dense level, once powers share their work.
-    pub pulls: f64,
-    /// The moves whose powers do so, and the planes that their unions take.
+    /// The moves whose powers share their work, the planes that their unions take, and the other terms.
     pub families: f64,
     pub unions: f64,
+    pub alone: f64,
     pub growth: f64,
     pub levels: f64,
     dense_levels: f64,
@@ -82,6 +81,13 @@ impl Cost {
     }
 }
 
+impl MetricLoad {
+    /// Those of one row in a dense level.
+    fn pulls(&self) -> f64 {
+        self.alone + 2.2 * self.families
+    }
+}
+
 impl Workload {
     pub(super) fn of(task: &Task, Room { memory, streaming }: Room) -> Self {
         let (board, metrics) = (&task.problem.board, &task.problem.metrics);
@@ -94,10 +100,9 @@ impl Workload {
             // Growth near the peak is well below that of the first levels.
             let growth = (0.6 * (count - siblings)).max(1.6);
             let levels = positions.log(growth) + 2.0;
-            let pulls = count - shared as f64 + 2.2 * families.len() as f64;
             MetricLoad {
                 terms: count,
-                pulls,
+                alone: count - shared as f64,
                 families: families.len() as f64,
                 unions: streaming.map_or(0.0, |_| StreamSize::unions_of(terms)),
                 growth,
@@ -230,7 +235,7 @@ impl Workload {
             * (padded * cache_slowdown(padded) * (3.0 + 0.5 * parts))
             + rows * 14.0;
         let level = |metric: &MetricLoad| {
-            metric.dense_levels * (metric.pulls + 2.0) * pull
+            metric.dense_levels * (metric.pulls() + 2.0) * pull
                 + metric.levels * rows * (8.0 + 1.5 * metric.terms)
         };
         let size = MatrixSize {

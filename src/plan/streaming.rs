@@ -74,7 +74,7 @@ impl Workload {
             let (links, families) = (links * metric.terms / self.most_terms(), metric.families);
             let (asked, spilled) = match unions > 0.0 {
                 true => (
-                    copies(metric.pulls - 1.2 * families) + unions * copies(families / unions),
+                    copies(metric.alone + families) + unions * copies(families / unions),
                     if budget.caches { 0.0 } else { unions * levels },
                 ),
                 false => (copies(links), 0.0),
@@ -82,7 +82,7 @@ impl Workload {
             let known = if metric.two_way { 2.0 } else { metric.levels / 4.0 };
             flow.sent_bytes += levels * asked * (ranks - 1.0) / ranks;
             // Each block of unions reads the last level, and so does each of rows, for the other links.
-            let has_others = unions == 0.0 || metric.pulls > 2.2 * families + 0.5;
+            let has_others = unions == 0.0 || metric.alone > 0.0;
             let passes = blocks_for(unions) + if has_others { blocks } else { 0.0 };
             let passes = if budget.caches { 1.0 } else { passes };
             flow.read_bytes += levels * (passes + known) + spilled * blocks;

@@ -183,7 +183,7 @@ fn laws(count: &Count) -> Vec<Block> {
 }
 
 /// `1 piece` or `1,000 pieces`.
-pub(super) fn counted(number: impl Into<BigUint>, noun: &str) -> String {
+pub(crate) fn counted(number: impl Into<BigUint>, noun: &str) -> String {
     let number = grouped(&number.into());
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

@@ -24,7 +24,7 @@ mod units;
 pub(crate) use algs::{AlgsJson, algs_text};
 pub(crate) use analysis::{analysis_markdown, analysis_text};
 pub(crate) use analysis_json::{AnalysisJson, analysis_csv};
-pub(crate) use count::{count_markdown, count_text};
+pub(crate) use count::{count_markdown, count_text, counted};
 pub(crate) use count_json::CountJson;
 pub(crate) use diagnostics::{DiagnosticsJson, describe_checked, draw_diagnostics};
 pub(crate) use explanation::Explanation;

@@ -45,14 +45,25 @@ fn nesting_is_limited() {
 
 #[test]
 fn long_chains_need_no_stack() {
-    let chain = |link: &dyn Fn(usize) -> String| (1..2500).rev().map(link).collect::<String>();
+    read_chains(2500);
+}
+
+#[test]
+#[ignore = "reads thousands of statements"]
+fn longer_chains_need_no_stack() {
+    read_chains(5000);
+}
+
+/// `links` is even.
+fn read_chains(links: usize) {
+    let chain = |link: &dyn Fn(usize) -> String| (1..links).rev().map(link).collect::<String>();
     let parameters = chain(&|nth| format!("parameter n{nth} = n{} + 1\n", nth - 1));
-    assert_eq!(puzzle(&(parameters + "parameter n0 = 0")).parameters[0].1, 2499);
+    assert_eq!(puzzle(&(parameters + "parameter n0 = 0")).parameters[0].1, links as i64 - 1);
     let moves = chain(&|nth| format!("move M{nth} := M{}'\n", nth - 1));
     let read = puzzle(&(moves + "orbit o { a b c }\nmove M0 = (a b c)"));
-    assert_eq!(super::cycles(&read, "M2499"), "(a c b)");
-    puzzle(&format!("parameter n = {}1 {}", "-".repeat(10_000), "+ 1".repeat(10_000)));
-    puzzle(&format!("parameter n = {}1", "not ".repeat(10_000)));
+    assert_eq!(super::cycles(&read, &format!("M{}", links - 1)), "(a c b)");
+    puzzle(&format!("parameter n = {}1 {}", "-".repeat(4 * links), "+ 1".repeat(4 * links)));
+    puzzle(&format!("parameter n = {}1", "not ".repeat(4 * links)));
 }
 
 #[test]

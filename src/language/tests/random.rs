@@ -111,8 +111,18 @@ fn damage_files(count: u64) {
 
 #[test]
 fn a_damaged_fragment_is_read_or_gets_an_error() {
+    damage_fragments(1500);
+}
+
+#[test]
+#[ignore = "reads thousands of fragments"]
+fn many_damaged_fragments_are_read_or_get_an_error() {
+    damage_fragments(8000);
+}
+
+fn damage_fragments(count: usize) {
     let puzzle = Puzzle::parse(EVERY_STATEMENT).unwrap();
-    for seed in 0..3000 {
+    for seed in 0..count {
         let text =
             ["R' 2R^-2 [R, (R 2R)2]", "(a b+1) (q1..q3)", "p: z z z ? z z; q: x y x y"][seed % 3];
         let text = mutate(text, &mut Rng::with_seed(seed as u64));

@@ -161,7 +161,7 @@ impl<'a> Pass<'a> {
                 if !std::mem::replace(&mut transposed, true) {
                     gathered.fill(Bits::default());
                 }
-                gather::<V>(columns, &pull.parts, 0, &mut gathered[..band.width], &mut ahead);
+                gather::<V>(columns, &pull.parts, (0, band.width), &mut gathered[..band.width], &mut ahead);
             }
             let rows = &mut columns[..BAND_ROWS * stride];
             if transposed {
@@ -233,24 +233,19 @@ impl<'a> Pass<'a> {
     /// Asks for all that `finish` will touch. The CPU follows a long row by itself once it has begun.
     #[inline(always)]
     fn prefetch<V: Vector>(&self, index: usize, stride: usize) {
-        #[inline(always)]
-        fn fetch<V: Vector>(row: *const u64, stride: usize) {
-            for word in (0..stride.min(128) + 7).step_by(8) {
-                V::prefetch(row.wrapping_add(word));
-            }
-        }
+        let words = stride.min(128) + 7;
         let links = self.links.of(index as Row);
         for &link in self.followed {
             if links[link].map == MapId::IDENTITY {
-                fetch::<V>(self.sources.row(links[link].source, stride).as_ptr(), stride);
+                V::prefetch_words(self.sources.row(links[link].source, stride).as_ptr(), words);
             }
         }
         let start = self.shape.words(self.target(index)).start;
-        fetch::<V>(self.result.address(start), stride);
+        V::prefetch_words(self.result.address(start), words);
         if let Some(recorder) = self.recorder {
-            fetch::<V>(&self.sources.plane[start], stride);
+            V::prefetch_words(&self.sources.plane[start], words);
             for plane in recorder.written() {
-                fetch::<V>(plane.address(start), stride);
+                V::prefetch_words(plane.address(start), words);
             }
         }
     }

@@ -141,7 +141,7 @@ pub(super) unsafe fn add_to_rows<V: Vector>(
     let mut strip = [Bits::default(); STRIP_COLUMNS];
     for first in (0..width).step_by(STRIP_COLUMNS) {
         let count = STRIP_COLUMNS.min(width - first);
-        gather::<V>(columns, parts, first, &mut strip[..count], &mut Lookahead::default());
+        gather::<V>(columns, parts, (first, width), &mut strip[..count], &mut Lookahead::default());
         let tiles = &mut strip.as_chunks_mut::<TILE_COLUMNS>().0[..count.div_ceil(TILE_COLUMNS)];
         transpose_bytes::<V>(tiles, ahead);
         let soon = (first + 3 * STRIP_COLUMNS - 1).min(width - 1) / 64;
@@ -228,17 +228,18 @@ pub(super) struct Part<'a> {
     pub rows: Bits,
 }
 
-/// `gathered[c] |= columns[map[first + c]]`, in each part's rows. A row in no part must be empty.
+/// `gathered[c] |= columns[map[first + c]]`, in each part's rows, which have `width` columns. A row in
+/// no part must be empty.
 #[inline(always)]
 pub(super) fn gather<V: Vector>(
     columns: &[Bits],
     parts: &[Part],
-    first: usize,
+    (first, width): (usize, usize),
     gathered: &mut [Bits],
     ahead: &mut Lookahead,
 ) {
     for part in parts {
-        assert!(part.map.source_width() <= columns.len());
+        assert!(part.map.source_width() <= columns.len() && part.map.sources().len() == width);
     }
     let mut rest = parts;
     while let [part, ..] = rest {

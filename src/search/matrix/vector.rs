@@ -70,6 +70,14 @@ pub(super) trait Vector: Copy {
     fn interleave_bytes(self, other: Self) -> [Self; 2];
     /// A hint that `address`, which may be anything, will soon be read.
     fn prefetch(address: *const u64);
+
+    /// [`Self::prefetch`] for each cache line of so many `words`.
+    #[inline(always)]
+    fn prefetch_words(start: *const u64, words: usize) {
+        for word in (0..words).step_by(8) {
+            Self::prefetch(start.wrapping_add(word));
+        }
+    }
 }
 
 impl Vector for Bits {

@@ -17,8 +17,7 @@ use crate::group::Group;
 use crate::puzzle::Transformation;
 use crate::search::Stop;
 use crate::space::{Mover, RankMoves};
-use crate::store::Words;
-use crate::store::{fingerprint, prefetch};
+use crate::store::{Words, fingerprint, prefetch};
 
 const CODES: usize = 16;
 const WORD_RANKS: u64 = 16;

@@ -143,14 +143,10 @@ impl<'a> Delivery<'a> {
     /// Asks for what `pull` will touch first. The CPU follows a long row by itself once it has begun.
     #[inline(always)]
     fn prefetch<V: Vector>(&self, pull: &Pull) {
-        #[inline(always)]
-        fn fetch<V: Vector>(start: *const u64, words: usize) {
-            for word in (0..words.min(96)).step_by(8) {
-                V::prefetch(start.wrapping_add(word));
-            }
-        }
+        const MOST_WORDS: usize = 96;
         let (target, words) =
             (self.block.address(pull.target), self.block.shape.words(pull.target).len());
+        let first_words = (words + 7).min(MOST_WORDS);
         match self.sources[pull.source as usize] {
             Cells::Listed(columns) if columns.len() < words / 8 => {
                 let back = self.maps.inverse(pull.map);
@@ -160,14 +156,14 @@ impl<'a> Delivery<'a> {
                 }
             }
             Cells::Listed(columns) => {
-                fetch::<V>(columns.as_ptr().cast(), columns.len() / 4);
-                fetch::<V>(target, words + 7);
+                V::prefetch_words(columns.as_ptr().cast(), (columns.len() / 4).min(MOST_WORDS));
+                V::prefetch_words(target, first_words);
             }
             Cells::Bits(bits) if pull.map == MapId::IDENTITY => {
-                fetch::<V>(bits.as_ptr(), words + 7);
-                fetch::<V>(target, words + 7);
+                V::prefetch_words(bits.as_ptr(), first_words);
+                V::prefetch_words(target, first_words);
             }
-            Cells::Bits(_) => fetch::<V>(target, 24),
+            Cells::Bits(_) => V::prefetch_words(target, 24),
         }
     }
 
