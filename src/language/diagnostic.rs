@@ -211,10 +211,6 @@ impl Diagnostics {
     fn into_warnings(mut self) -> Result<Vec<Diagnostic>, ReadError> {
         self.kept
             .sort_by(|a, b| (a.file(), a.span.bytes.start).cmp(&(b.file(), b.span.bytes.start)));
-        if self.has_errors() {
-            Err(ReadError { diagnostics: self.kept })
-        } else {
-            Ok(self.kept)
-        }
+        if self.has_errors() { Err(ReadError { diagnostics: self.kept }) } else { Ok(self.kept) }
     }
 }

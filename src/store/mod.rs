@@ -25,4 +25,4 @@ pub(crate) use layer::{Layer, LayerWriter};
 pub(crate) use level_files::{LevelFiles, LevelId, Unfinished};
 pub(crate) use shared::SharedWords;
 pub(crate) use volume::Volume;
-pub(crate) use words::{Words, prefetch};
+pub(crate) use words::{Words, prefetch, prefetch_beyond};

@@ -79,3 +79,13 @@ pub(crate) fn prefetch<Word>(address: *const Word) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
 }
+
+/// For a walk through memory that is at the `len` words from `start`: asks for as many that lie
+/// some way on, since the CPU's own look-ahead stops at each page.
+#[inline(always)]
+pub(crate) fn prefetch_beyond(start: *const u64, len: usize) {
+    const AHEAD: usize = 256;
+    for word in (0..len.min(AHEAD)).step_by(8) {
+        prefetch(start.wrapping_add(len.max(AHEAD) + word));
+    }
+}

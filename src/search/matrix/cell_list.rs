@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use crate::search::{Limits, Stop};
 use crate::space::matrix::Row;
+use crate::store::prefetch;
 
 const BLOCK_ROWS: usize = 256;
 
@@ -64,15 +65,19 @@ impl CellList {
         Ok((list, kept))
     }
 
+    /// Whether more than one row in 16 has a cell.
+    pub(super) fn is_widespread(&self) -> bool {
+        let rows: usize = self.occupied.iter().map(|word| word.count_ones() as usize).sum();
+        rows > 4 * self.occupied.len()
+    }
+
     /// A bit for each row that `neighbours` gives for a row with a cell. `None` if so many rows have
     /// one that this would save nothing.
     pub(super) fn around<I: Iterator<Item = Row>>(
         &self,
         neighbours: impl Fn(Row) -> I,
     ) -> Option<Vec<u64>> {
-        if self.occupied.iter().map(|word| word.count_ones() as usize).sum::<usize>()
-            > 4 * self.occupied.len()
-        {
+        if self.is_widespread() {
             return None;
         }
         let mut around = vec![0; self.occupied.len()];
@@ -80,6 +85,22 @@ impl CellList {
             neighbours(row as Row).for_each(|row| around[row as usize / 64] |= 1 << (row % 64));
         });
         Some(around)
+    }
+
+    /// The first of the two steps that bring the columns of `row` into the cache.
+    #[inline]
+    pub(super) fn prefetch_bounds(&self, row: Row) {
+        let Block { bounds, .. } = &self.blocks[row as usize / BLOCK_ROWS];
+        prefetch(bounds.as_ptr().wrapping_add(row as usize % BLOCK_ROWS));
+    }
+
+    #[inline]
+    pub(super) fn prefetch_columns(&self, row: Row) {
+        let Block { bounds, columns } = &self.blocks[row as usize / BLOCK_ROWS];
+        if let Some(&[first, end, ..]) = bounds.get(row as usize % BLOCK_ROWS..) {
+            prefetch(columns.as_ptr().wrapping_add(first as usize));
+            prefetch(columns.as_ptr().wrapping_add(end as usize));
+        }
     }
 
     #[inline]

@@ -161,7 +161,13 @@ impl<'a> Pass<'a> {
                 if !std::mem::replace(&mut transposed, true) {
                     gathered.fill(Bits::default());
                 }
-                gather::<V>(columns, &pull.parts, (0, band.width), &mut gathered[..band.width], &mut ahead);
+                gather::<V>(
+                    columns,
+                    &pull.parts,
+                    (0, band.width),
+                    &mut gathered[..band.width],
+                    &mut ahead,
+                );
             }
             let rows = &mut columns[..BAND_ROWS * stride];
             if transposed {
@@ -244,8 +250,8 @@ impl<'a> Pass<'a> {
         V::prefetch_words(self.result.address(start), words);
         if let Some(recorder) = self.recorder {
             V::prefetch_words(&self.sources.plane[start], words);
-            for plane in recorder.written() {
-                V::prefetch_words(plane.address(start), words);
+            for plane in recorder.addresses(start) {
+                V::prefetch_words(plane, words);
             }
         }
     }

@@ -63,7 +63,13 @@ impl MatrixSearch<'_> {
             self.distances.as_mut(),
             self.first_distances.as_ref(),
         );
-        let sparse = Sparse { matrix, followed, recorder, two_way: self.two_way, limits };
+        let touched = match way {
+            Way::Spread => self.newest.cells * followed.len() as u64,
+            Way::FillIn => self.size.cells - self.reached_cells,
+            Way::Solved | Way::Dense => 0,
+        };
+        let is_busy = touched > self.size.plane_bytes / 64;
+        let sparse = Sparse { matrix, followed, recorder, is_busy, two_way: self.two_way, limits };
         let listed = |(list, tally): (CellList, Tally)| (Some(list), tally);
 
         (self.listed, self.newest) = match (way, newest) {

@@ -79,8 +79,12 @@ impl<'a> Recorder<'a> {
         Self { shape, weights, ones: ones.collect(), first }
     }
 
-    pub(super) fn written(&self) -> &[SharedWords<'a>] {
-        &self.ones
+    /// Where one `word` lies in each plane that noting a cell touches, for a prefetch.
+    #[inline(always)]
+    pub(super) fn addresses(&self, word: usize) -> impl Iterator<Item = *const u64> {
+        let read = self.first.map_or(&[][..], |first| &first.planes);
+        let read = read.iter().map(move |plane| plane.as_ptr().wrapping_add(word));
+        self.ones.iter().map(move |plane| plane.address(word)).chain(read)
     }
 
     /// Notes the cells `new` of `row`, and may clear them.
@@ -156,6 +160,7 @@ impl<'a> Recorder<'a> {
     }
 }
 
+#[inline]
 pub(super) fn set_bits(row: &mut [u64], columns: &[u16]) {
     for &column in columns {
         row[usize::from(column / 64)] |= 1 << (column % 64);

@@ -6,7 +6,12 @@ use super::cell_list::{CellList, push_columns};
 use super::record::{Recorder, Tally, set_bits};
 use crate::search::{Limits, Stop};
 use crate::space::matrix::{Link, MapId, Matrix, Row};
-use crate::store::SharedWords;
+use crate::store::{SharedWords, prefetch_beyond};
+
+/// A source's cells are two look-ups that miss the cache. Each is begun so many rows before the next.
+const ROWS_AHEAD: Row = 3;
+/// The lists of fewer rows stay in the cache.
+const CACHED_ROWS: usize = 20_000;
 
 /// What a sparse level works with.
 pub(super) struct Sparse<'a> {
@@ -15,6 +20,8 @@ pub(super) struct Sparse<'a> {
     pub recorder: &'a Recorder<'a>,
     /// Whether the rows that pull from a row are among those that it pulls from.
     pub two_way: bool,
+    /// Whether the level touches most cache lines of a plane, so that all are worth fetching early.
+    pub is_busy: bool,
     pub limits: Limits<'a>,
 }
 
@@ -28,28 +35,35 @@ impl Sparse<'_> {
         let (Matrix { shape, links, maps, .. }, reached) = (self.matrix, SharedWords::new(reached));
         let sources = |row| self.followed.iter().map(move |&link| links.of(row)[link].source);
         let among = self.two_way.then(|| newest.around(sources)).flatten();
+        let looks_ahead = shape.rows() > CACHED_ROWS && newest.is_widespread();
         self.list(among.as_deref(), |row, found| {
-            let links = links.of(row);
+            if looks_ahead && shape.rows() as Row - row > 2 * ROWS_AHEAD {
+                sources(row + 2 * ROWS_AHEAD).for_each(|source| newest.prefetch_bounds(source));
+                sources(row + ROWS_AHEAD).for_each(|source| newest.prefetch_columns(source));
+            }
+            if self.is_busy {
+                prefetch_beyond(reached.address(shape.words(row).start), shape.words(row).len());
+            }
+            let (links, start) = (links.of(row), found.len());
             for &link in self.followed {
                 let Link { source, map } = links[link];
                 let arrivals = newest.columns(source);
-                if arrivals.is_empty() || map == MapId::NONE {
-                    continue;
+                if !arrivals.is_empty() && map != MapId::NONE {
+                    maps.apply_to_all(maps.inverse(map), arrivals, found);
                 }
-                // SAFETY: each row is given to this closure once.
-                let bits = unsafe { reached.part(shape.words(row)) };
-                let back = maps.inverse(map);
-                let mut end = found.len();
-                found.resize(end + arrivals.len(), 0);
-                for column in arrivals.iter().filter_map(|&arrival| maps.apply(back, arrival)) {
-                    // Whether a cell is new cannot be predicted, so there is no branch on it.
-                    let (word, bit) = (&mut bits[usize::from(column / 64)], 1 << (column % 64));
-                    found[end] = column;
-                    end += usize::from(*word & bit == 0);
-                    *word |= bit;
-                }
-                found.truncate(end);
             }
+            // SAFETY: each row is given to this closure once.
+            let bits = unsafe { reached.part(shape.words(row)) };
+            let mut end = start;
+            for index in start..found.len() {
+                // Whether a cell is new cannot be predicted, so there is no branch on it.
+                let column = found[index];
+                let (word, bit) = (&mut bits[usize::from(column / 64)], 1 << (column % 64));
+                found[end] = column;
+                end += usize::from(*word & bit == 0);
+                *word |= bit;
+            }
+            found.truncate(end);
         })
     }
 
@@ -95,6 +109,11 @@ impl Sparse<'_> {
     ) -> Result<(CellList, Tally), Stop> {
         let (list, tallies) =
             CellList::build(self.matrix.shape.rows(), among, self.limits, |row, found, tally| {
+                if self.is_busy {
+                    let words = self.matrix.shape.words(row);
+                    let planes = self.recorder.addresses(words.start);
+                    planes.for_each(|plane| prefetch_beyond(plane, words.len()));
+                }
                 let start = found.len();
                 find(row, found);
                 if found.len() > start {

@@ -119,6 +119,21 @@ impl ColumnMaps {
         self.inverses[id.index()]
     }
 
+    /// Appends where `id` takes each of `columns`, if anywhere. In a pass of their own, these
+    /// look-ups wait for memory together.
+    #[inline(always)]
+    pub(crate) fn apply_to_all(&self, id: MapId, columns: &[u16], results: &mut Vec<u16>) {
+        if id == MapId::IDENTITY {
+            return results.extend_from_slice(columns);
+        }
+        let ColumnMap { sources, pairs, .. } = self.get(id);
+        let mapped = columns.iter().map(|&column| sources[usize::from(column)]);
+        match pairs {
+            None => results.extend(mapped),
+            Some(_) => results.extend(mapped.filter(|&source| source != ColumnMap::NO_COLUMN)),
+        }
+    }
+
     /// Where `id` takes `column`.
     #[inline]
     pub(crate) fn apply(&self, id: MapId, column: u16) -> Option<u16> {

@@ -1,5 +1,7 @@
 //! Keys numbered in the order in which they were added.
 
+use crate::store::prefetch;
+
 /// A list of distinct keys of one length, which can also be searched.
 ///
 /// Setting up a matrix is mostly look-ups in these. An open table of numbers, at most half full,
@@ -90,15 +92,20 @@ impl Keys {
         let mut found = vec![MISSING; keys.len()];
         let mut open: Vec<(u32, u32)> =
             (0..).zip(keys).map(|(index, &key)| (index, hash(&[key]) as u32)).collect();
+        let key_at =
+            |index: u32, found: &[u32]| (found[index as usize] as usize).min(self.keys.len() - 1);
         while !open.is_empty() {
             open.iter().for_each(|&(index, place)| {
                 found[index as usize] = self.numbers[place as usize & mask]
             });
+            for &(index, _) in &open {
+                prefetch(&self.keys[key_at(index, &found)]);
+            }
             let mut still_open = 0;
             for next in 0..open.len() {
                 let (index, place) = open[next];
                 let number = found[index as usize];
-                let there = self.keys[(number as usize).min(self.keys.len() - 1)];
+                let there = self.keys[key_at(index, &found)];
                 open[still_open] = (index, place.wrapping_add(1));
                 still_open += usize::from((number != MISSING) & (there != keys[index as usize]));
             }

@@ -13,12 +13,15 @@ use super::keys::Keys;
 use super::rows::{Reducer, Rows};
 use super::view::recolored;
 use super::{
-    Allowance, Cell, ColumnMap, ColumnMaps, Link, Links, MapId, Matrix, NoMatrix, Numbering, Row,
-    Shape, Views, distinct_terms, likeness,
+    Allowance, Cell, ColumnMap, ColumnMaps, Links, MapId, Matrix, NoMatrix, Numbering, Row, Shape,
+    Views, distinct_terms, likeness,
 };
 use crate::group::Group;
 use crate::puzzle::{Piece, Position, Slot, Transformation};
 use crate::space::{KeyMap, Symmetries, Symmetry};
+
+/// The links of so many rows are put in their new places together.
+const BATCH_ROWS: usize = 64;
 
 impl<'a> Matrix<'a> {
     /// The matrix of `views`. By `group`, rows have `row_values` values, each with `width` columns.
@@ -79,18 +82,26 @@ impl<'a> Matrix<'a> {
         (0..).zip(&found_as).for_each(|(row, &found)| row_of[found as usize] = row);
         let mut links = Links::new(count, terms.len()).ok_or(NoMatrix::TooLarge)?;
         let mut link_symmetries = vec![0; count * terms.len()];
-        let each_row = (
-            links.all_mut().par_chunks_mut(terms.len()),
-            link_symmetries.par_chunks_mut(terms.len()),
-            &found_as,
+        let batches = (
+            links.all_mut().par_chunks_mut(BATCH_ROWS * terms.len()),
+            link_symmetries.par_chunks_mut(BATCH_ROWS * terms.len()),
+            found_as.par_chunks(BATCH_ROWS),
         );
-        each_row.into_par_iter().with_min_len(1024).for_each(|(links, symmetry, &found)| {
-            for (term, old) in rows.links.of(found).iter().enumerate() {
-                let route = routes.number(class_of[found as usize], term, old.map);
-                links[term] =
-                    Link { source: row_of[old.source as usize], map: map_of_route[route] };
-                if symmetries.len() > 1 {
-                    symmetry[term] = (old.map.0 % symmetries.len() as u32) as u8;
+        batches.into_par_iter().with_min_len(16).for_each(|(links, symmetry, found_as)| {
+            // Short loops let their cache misses overlap.
+            for (links, &found) in links.chunks_exact_mut(terms.len()).zip(found_as) {
+                links.copy_from_slice(rows.links.of(found));
+            }
+            links.iter_mut().for_each(|link| link.source = row_of[link.source as usize]);
+            if symmetries.len() > 1 {
+                for (symmetry, link) in symmetry.iter_mut().zip(&*links) {
+                    *symmetry = (link.map.0 % symmetries.len() as u32) as u8;
+                }
+            }
+            for (links, &found) in links.chunks_exact_mut(terms.len()).zip(found_as) {
+                for (term, link) in links.iter_mut().enumerate() {
+                    link.map =
+                        map_of_route[routes.number(class_of[found as usize], term, link.map)];
                 }
             }
         });
@@ -184,7 +195,8 @@ impl Routes<'_> {
                 if ends[route].load(Ordering::Relaxed) == UNUSED {
                     ends[route].store(self.end(route) as u32, Ordering::Relaxed);
                 }
-                ends[route].load(Ordering::Relaxed) == class_of[link.source as usize]
+                self.classes.len() == 1
+                    || ends[route].load(Ordering::Relaxed) == class_of[link.source as usize]
             })
         });
         if !arrives {

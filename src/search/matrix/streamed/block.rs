@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::grid::Grid;
 use crate::space::matrix::{Row, Shape};
-use crate::store::SharedWords;
+use crate::store::{SharedWords, prefetch};
 
 /// A row's words are all 0.
 const BLANK: u8 = 0;
@@ -48,6 +48,12 @@ impl<'a> Block<'a> {
     #[inline(always)]
     pub(super) fn address(&self, row: Row) -> *const u64 {
         self.words.address(self.shape.words(row).start - self.first_word)
+    }
+
+    /// Asks for what [`Self::hold`] will touch.
+    #[inline(always)]
+    pub(super) fn prefetch_state(&self, row: Row) {
+        prefetch(&self.states[(row - self.first_row) as usize]);
     }
 
     /// `None` while `row` is held, by this thread or another.

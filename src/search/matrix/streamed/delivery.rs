@@ -83,7 +83,7 @@ impl<'a> Delivery<'a> {
     /// target is held stays among those `taken`, since to wait while holding rows could block for good.
     #[inline(always)]
     fn fill<V: Vector>(&self, band: &mut Band<'a>, taken: &mut VecDeque<Pull>) {
-        let (mut last_map, mut put_off) = (MapId::NONE, Vec::new());
+        let (mut last_map, mut put_off, mut mapped) = (MapId::NONE, Vec::new(), Vec::new());
         while band.targets.len() < BAND_ROWS {
             if taken.len() <= 3 * PULLS_AHEAD {
                 self.take_more(taken);
@@ -102,7 +102,12 @@ impl<'a> Delivery<'a> {
                 continue;
             };
             match self.sources[source as usize] {
-                Cells::Listed(columns) => self.spread(columns, map, &mut row),
+                Cells::Listed(columns) if map == MapId::IDENTITY => set_bits(&mut row, columns),
+                Cells::Listed(columns) => {
+                    mapped.clear();
+                    self.maps.apply_to_all(self.maps.inverse(map), columns, &mut mapped);
+                    set_bits(&mut row, &mapped);
+                }
                 Cells::Bits(bits) if map == MapId::IDENTITY => add(&mut row, bits),
                 Cells::Bits(bits) => {
                     let (size, place) =
@@ -146,6 +151,7 @@ impl<'a> Delivery<'a> {
         const MOST_WORDS: usize = 96;
         let (target, words) =
             (self.block.address(pull.target), self.block.shape.words(pull.target).len());
+        self.block.prefetch_state(pull.target);
         let first_words = (words + 7).min(MOST_WORDS);
         match self.sources[pull.source as usize] {
             Cells::Listed(columns) if columns.len() < words / 8 => {
@@ -164,21 +170,6 @@ impl<'a> Delivery<'a> {
                 V::prefetch_words(target, first_words);
             }
             Cells::Bits(_) => V::prefetch_words(target, 24),
-        }
-    }
-
-    #[inline(always)]
-    fn spread(&self, columns: &[u16], map: MapId, row: &mut [u64]) {
-        if map == MapId::IDENTITY {
-            return set_bits(row, columns);
-        }
-        let back = self.maps.get(self.maps.inverse(map));
-        let (to, is_whole) = (back.sources(), back.pairs().is_none());
-        for &column in columns {
-            let column = usize::from(to[usize::from(column)]);
-            if is_whole || column < back.source_width() {
-                row[column / 64] |= 1 << (column % 64);
-            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::super::unions::Unions;
 use super::StreamedSearch;
 use super::grid::Grid;
 use super::routes::{Ends, Routes, map_order};
-use super::sweep::{Bench, Feed, Sweep};
+use super::sweep::{Bench, Counting, Feed, Sweep};
 use crate::search::Stop;
 use crate::space::matrix::Shape;
 use crate::store::{Layer, LayerWriter, Volume};
@@ -107,8 +107,11 @@ impl StreamedSearch<'_> {
             grid: &self.grid,
             feeds: &[plain],
             known: &known,
-            counting: Some((&self.matrix.weights, &self.vacancies)),
-            only_open: is_ending.then_some(&self.vacancies),
+            counting: Some(Counting {
+                weights: &self.matrix.weights,
+                vacancies: &self.vacancies,
+                only_open: is_ending,
+            }),
             maps: &self.matrix.maps,
             site,
             limits: self.limits,

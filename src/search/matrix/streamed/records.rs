@@ -5,7 +5,7 @@
 
 use super::super::cell_list::push_columns;
 use crate::space::matrix::Row;
-use crate::store::prefetch;
+use crate::store::{prefetch, prefetch_beyond};
 
 const RECORDS_AHEAD: usize = 8;
 
@@ -34,11 +34,16 @@ pub(super) fn records(mut rest: &[u64]) -> impl Iterator<Item = Record<'_>> {
         let head = *rest.first()?;
         let words;
         (words, rest) = rest.split_at(1 + (head >> 48) as usize);
-        // Each head is needed to find the next, but neighbours often have one length.
-        prefetch(rest.as_ptr().wrapping_add(RECORDS_AHEAD * words.len()));
+        // Each head is needed to find the next. Rows of bits mostly have one length, and lists do not.
         let cells = match usize::from((head >> 32) as u16) {
-            0 => Cells::Bits(&words[1..]),
-            listed => Cells::Listed(&bytemuck::cast_slice(&words[1..])[..listed]),
+            0 => {
+                prefetch(rest.as_ptr().wrapping_add(RECORDS_AHEAD * words.len()));
+                Cells::Bits(&words[1..])
+            }
+            listed => {
+                prefetch_beyond(words.as_ptr(), words.len());
+                Cells::Listed(&bytemuck::cast_slice(&words[1..])[..listed])
+            }
         };
         Some(Record { row: head as Row, cells, words })
     })

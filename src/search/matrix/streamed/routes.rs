@@ -12,6 +12,10 @@ use crate::space::matrix::{ColumnMaps, Link, MapId, Row};
 
 /// What a row takes in a window besides its record: its cells' address, and its number in requests.
 const INDEX_WORDS: usize = 6;
+/// The tops of so many piles stay in the cache.
+const MOST_PILES: usize = 2048;
+/// One source in so many has its window noted, and the others look on from there.
+const STRETCH: usize = 512;
 
 /// One link of one row.
 #[derive(Clone, Copy)]
@@ -105,26 +109,35 @@ impl BlockRoutes {
     fn new(ends: Ends, pulls: impl Iterator<Item = Pull> + Clone) -> Self {
         let needed = RowSet::new(ends.sources.shape.rows(), pulls.clone().map(|pull| pull.source));
         let sources = needed.members();
-        let pulls = pulls.map(|pull| Pull { source: needed.place(pull.source), ..pull });
         let cuts = ends.cut(&sources);
-        let mut window_of = Vec::with_capacity(sources.len());
-        (0u32..).zip(&cuts).for_each(|(window, (_, own))| window_of.resize(own.end, window));
-        let mut sizes = vec![0; cuts.len()];
-        pulls.clone().for_each(|pull| sizes[window_of[pull.source as usize] as usize] += 1);
-
-        let (mut windows, mut next) = (vec![Vec::new(); ends.site.ranks.ranks()], Vec::new());
-        let mut start = 0;
-        for ((behind, own), size) in cuts.iter().zip(&sizes) {
-            windows[*behind].push([own.clone(), start..start + size]);
-            next.push(start);
-            start += size;
+        // Pulls are dealt to piles by window and by a range of maps, which leaves little to sort.
+        let maps = ends.map_order.len();
+        let shift = (maps * cuts.len()).div_ceil(MOST_PILES).next_power_of_two().ilog2();
+        let per_window = (maps >> shift) + 1;
+        let window_at = |place| cuts.partition_point(|(_, own)| own.end <= place);
+        let first_windows = (0..sources.len()).step_by(STRETCH).map(window_at).collect_vec();
+        let with_pile = |pull: Pull| {
+            let place = needed.place(pull.source) as usize;
+            let mut window = first_windows[place / STRETCH];
+            while cuts[window].1.end <= place {
+                window += 1;
+            }
+            let pile = window * per_window + (ends.map_order[pull.map.index()] as usize >> shift);
+            (Pull { source: (place - cuts[window].1.start) as u32, ..pull }, pile)
+        };
+        let pulls = pulls.map(with_pile);
+        let mut next = vec![0; cuts.len() * per_window];
+        in_batches(pulls.clone(), |(_, pile)| next[pile] += 1);
+        let sizes = next.chunks(per_window).map(|piles| piles.iter().sum::<usize>()).collect_vec();
+        let all = next.iter_mut().fold(0, |start, pile| start + std::mem::replace(pile, start));
+        let mut placed = vec![Pull { target: 0, source: 0, map: MapId::NONE }; all];
+        let mut windows = vec![Vec::new(); ends.site.ranks.ranks()];
+        for (((behind, own), size), piles) in cuts.iter().zip(&sizes).zip(next.chunks(per_window)) {
+            windows[*behind].push([own.clone(), piles[0]..piles[0] + size]);
         }
-        let mut placed = vec![Pull { target: 0, source: 0, map: MapId::NONE }; start];
-        pulls.for_each(|pull| {
-            let window = window_of[pull.source as usize] as usize;
-            placed[next[window]] =
-                Pull { source: pull.source - cuts[window].1.start as u32, ..pull };
-            next[window] += 1;
+        in_batches(pulls, |(pull, pile)| {
+            placed[next[pile]] = pull;
+            next[pile] += 1;
         });
         let mut rest = placed.as_mut_slice();
         let each: Vec<&mut [Pull]> =
@@ -133,6 +146,19 @@ impl BlockRoutes {
             .for_each(|own| own.sort_by_key(|pull| ends.map_order[pull.map.index()]));
         Self { pulls: placed, sources, windows }
     }
+}
+
+/// Makes many `items` before it gives any to `visit`, so that their cache misses overlap.
+fn in_batches<T>(items: impl Iterator<Item = T>, mut visit: impl FnMut(T)) {
+    const BATCH: usize = 1024;
+    let mut batch = Vec::with_capacity(BATCH);
+    items.for_each(|item| {
+        batch.push(item);
+        if batch.len() == BATCH {
+            batch.drain(..).for_each(&mut visit);
+        }
+    });
+    batch.into_iter().for_each(visit);
 }
 
 impl Ends<'_> {

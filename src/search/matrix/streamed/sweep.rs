@@ -18,7 +18,7 @@ use super::routes::{Routes, Window};
 use super::vacancies::Vacancies;
 use crate::search::{Limits, Site, Stop};
 use crate::space::matrix::{ColumnMaps, Row};
-use crate::store::{Layer, LayerWriter, SharedWords, Words, prefetch};
+use crate::store::{Layer, LayerWriter, SharedWords, Words, prefetch_beyond};
 
 /// The memory that sweeps work in.
 pub(super) struct Bench {
@@ -44,15 +44,22 @@ pub(super) struct Feed<'a> {
     pub routes: &'a Routes,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Counting<'a> {
+    /// For each row, the rows that it stands for.
+    pub weights: &'a [u16],
+    pub vacancies: &'a Vacancies,
+    /// Whether rows that are full pull nothing.
+    pub only_open: bool,
+}
+
 pub(super) struct Sweep<'a> {
     pub grid: &'a Grid,
     pub feeds: &'a [Feed<'a>],
     /// The cells of these are left out.
     pub known: &'a [&'a Layer],
-    /// For each row, the rows that it stands for and the cells that it lacks. Unions have neither.
-    pub counting: Option<(&'a [u16], &'a Vacancies)>,
-    /// With this, rows that are full pull nothing.
-    pub only_open: Option<&'a Vacancies>,
+    /// Unions are not counted.
+    pub counting: Option<Counting<'a>>,
     pub maps: &'a ColumnMaps,
     pub site: &'a Site<'a>,
     pub limits: Limits<'a>,
@@ -83,13 +90,14 @@ impl Sweep<'_> {
     pub(super) fn run(&self, bench: &mut Bench, writer: &LayerWriter) -> Result<(), Stop> {
         let Bench { block: words, window: buffer, reply, hands } = bench;
         let (ranks, mut state) = (self.site.ranks, Ok(()));
+        let open = self.counting.filter(|it| it.only_open).map(|it| it.vacancies);
         for index in 0..self.grid.blocks {
             let chunks = self.grid.block(ranks.rank(), index);
             let block = Block::new(self.grid, chunks.clone(), words);
             for feed in self.feeds {
                 for window in feed.routes.windows(index) {
                     state = state.and(self.limits.go_on());
-                    let few = self.only_open.map(|open| window.narrowed(|row| open.is_open(row)));
+                    let few = open.map(|open| window.narrowed(|row| open.is_open(row)));
                     let window = match &few {
                         Some((sources, pulls)) => Window { sources, pulls, ..window },
                         None => window,
@@ -221,16 +229,16 @@ impl Sweep<'_> {
             || {
                 for row in written() {
                     let bits = bits_of(row);
-                    fetch_ahead(bits);
+                    prefetch_beyond(bits.as_ptr(), bits.len());
                     for cursor in &mut cursors {
                         let known = cursor.cells(row).unwrap_or(Cells::NONE);
                         if let Cells::Bits(known) = known {
-                            fetch_ahead(known);
+                            prefetch_beyond(known.as_ptr(), known.len());
                         }
                         known.clear_in(bits);
                     }
                     let count = count_ones(bits);
-                    if let Some((weights, vacancies)) = self.counting {
+                    if let Some(Counting { weights, vacancies, .. }) = self.counting {
                         positions += count * u64::from(weights[row as usize]);
                         vacancies.fill(row, count);
                     }
@@ -239,13 +247,5 @@ impl Sweep<'_> {
             },
         );
         writer.put(chunk, &hand.written, positions).map_err(fail)
-    }
-}
-
-/// Asks for what lies some way after `words`, since the CPU's own look-ahead stops at each page.
-#[inline(always)]
-fn fetch_ahead(words: &[u64]) {
-    for word in (0..words.len().min(256)).step_by(8) {
-        prefetch(words.as_ptr().wrapping_add(words.len().max(256) + word));
     }
 }
