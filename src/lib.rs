@@ -16,6 +16,8 @@
 // Some of what the crate can do is reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod lean;
+
 mod geometry;
 
 mod puzzle;

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Wanted;
@@ -10,6 +9,7 @@ use super::commutators::Commutators;
 use super::effects::{Changes, Effects};
 use super::form::Form;
 use super::meeting::{Bounds, shortest};
+use crate::lean::par_map;
 use crate::puzzle::{Metric, Puzzle, Sequence, Term, Transformation};
 use crate::solve::LongSolver;
 use crate::space::{Board, Symmetries};
@@ -126,6 +126,6 @@ impl Finder<'_> {
                 .map(number)
                 .collect()
         };
-        effects.par_iter().map(sequence).collect()
+        par_map(effects, sequence)
     }
 }

@@ -9,6 +9,7 @@ use super::finder::{Finder, Findings};
 use super::form::Form;
 use super::sparse::Sparse;
 use super::{Alg, Written};
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Arrival, Slot, Transformation};
 use crate::solve::SolveError;
 
@@ -22,7 +23,8 @@ impl Finder<'_> {
         let groups = self.groups();
 
         let (mut algs, mut missing) = (Vec::new(), Vec::new());
-        for effect in self.effects.list.iter().sorted_by_key(|it| (it.changes.0.len(), &it.changes))
+        for effect in
+            self.effects.list.iter().lean_sorted_by_key(|it| (it.changes.0.len(), &it.changes))
         {
             let cycles = self.cycles(effect);
             let goal = look.canonical(look.apply(&look.solved, &cycles));
@@ -53,7 +55,7 @@ impl Finder<'_> {
             let (pieces, group) = (effect.changes.0.len(), groups[effect.class]);
             algs.push(Alg { effect: text, pieces, sequence, shorter, group });
         }
-        algs.sort_by_key(|alg| alg.sequence.length);
+        algs.lean_sort_by_key(|alg| alg.sequence.length);
         let mut numbers = FxHashMap::default();
         for alg in &mut algs {
             let next = numbers.len() + 1;

@@ -2,10 +2,10 @@
 //! the solved position serves them all, and a small one is grown backwards from each.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::ball::{Ball, Steps};
 use super::effects::Changes;
+use crate::lean::par_map;
 use crate::puzzle::Transformation;
 use crate::space::{Board, Packing};
 
@@ -86,7 +86,7 @@ pub(super) fn shortest(
             (0..radius).for_each(|_| ball.grow());
             (ball.meet(&centre), ball.len())
         };
-        let outcomes: Vec<_> = open.par_iter().map(search).collect();
+        let outcomes = par_map(open.iter(), search);
         let largest = outcomes.iter().map(|&(_, size)| size).max().unwrap_or(1) as f64;
         if widens == Some(false) {
             // Even where balls hardly grow, starting them all afresh is worse than widening.

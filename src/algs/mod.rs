@@ -18,6 +18,7 @@ mod tests;
 use itertools::Itertools;
 
 use crate::group::Group;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Metric, Puzzle, Slot};
 use crate::solve::SolveError;
 use crate::space::{Board, Symmetries};
@@ -86,7 +87,8 @@ pub(crate) fn find_algs(
 
     let on_board = |slot: &Slot| board.puzzle_slots().binary_search(slot).ok();
     let within = wanted.within.as_deref().unwrap_or(board.puzzle_slots());
-    let within = within.iter().filter_map(on_board).map(Slot::new).sorted().dedup().collect_vec();
+    let within =
+        within.iter().filter_map(on_board).map(Slot::new).lean_sorted().dedup().collect_vec();
     let mut effects = Effects::new(board, group, symmetries, &within);
     let (mut max_pieces, mut cut_at) = (wanted.max_pieces.unwrap_or(DEFAULT_PIECES), None);
     for pieces in 1..=within.len() {

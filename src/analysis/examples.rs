@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::{AnalysisError, Example, Job};
 use crate::group::{Group, ShortWords};
+use crate::lean::par_map;
 use crate::puzzle::{Look, Position, Puzzle, Sequence};
 use crate::search::Search;
 use crate::space::Symmetries;
@@ -42,7 +41,7 @@ impl<'a> Scrambler<'a> {
         let (first, others) = positions.split_at(positions.len().min(alone));
         let mut examples =
             first.iter().map(|position| self.example(level, position)).collect::<Vec<_>>();
-        examples.par_extend(others.par_iter().map(|position| self.example(level, position)));
+        examples.extend(par_map(others, |position| self.example(level, position)));
         examples.into_iter().collect()
     }
 

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 
 use super::{AnalysisError, AnalysisOptions};
 use crate::group::{Group, check_size};
+use crate::lean::LeanSorted;
 use crate::plan::Task;
 use crate::puzzle::{Metric, Puzzle, Sequence, Transformation};
 use crate::search::Problem;
@@ -61,7 +62,7 @@ impl<'a> Job<'a> {
                 places.iter().flat_map(|&place| generators[place].clone()).unique().collect_vec();
             Self::new(puzzle, places.iter().map(|&place| (place, metrics[place])), &generators)
         };
-        pair.clone().into_iter().chain(others).sorted().map(job).collect()
+        pair.clone().into_iter().chain(others).lean_sorted().map(job).collect()
     }
 
     fn new(

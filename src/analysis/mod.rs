@@ -23,6 +23,7 @@ pub(crate) use general::{Survey, needs_sweep};
 pub(crate) use job::Job;
 pub(crate) use site::refuse_for_sweep;
 
+use crate::lean::LeanSort;
 use crate::puzzle::Puzzle;
 use crate::search::VectorPath;
 use crate::store::Alone;
@@ -75,7 +76,7 @@ pub(crate) fn analyze(
         tables.extend(outcome.tables);
         joint = joint.or(outcome.joint);
     }
-    tables.sort_by_key(|&(place, _)| place);
+    tables.lean_sort_by_key(|&(place, _)| place);
     Ok(Analysis {
         tables: tables.into_iter().map(|(_, table)| table).collect(),
         joint,

@@ -11,6 +11,7 @@ use super::near::Near;
 use super::regions::regions;
 use super::{Circle, Disk, Refusal, SAME};
 use crate::geometry::{Outline, Placement, Point, Shape};
+use crate::lean::LeanSort;
 use crate::puzzle::{Arrival, Patch, Slot, Transformation, Twists};
 
 /// A puzzle with no names. Slots are numbered orbit by orbit, and the largest orbit is first.
@@ -80,7 +81,7 @@ impl Mechanism {
         let whole = disks.iter().fold(1, |whole, disk| disk.order.lcm(&whole));
         let angle = |disk: usize| disks[disk].steps * (whole / disks[disk].order);
         let (frames, mut connected) = connect(pieces, images, whole, angle);
-        connected.sort_by_key(|(members, _)| {
+        connected.lean_sort_by_key(|(members, _)| {
             (usize::MAX - members.len(), -in_millionths(pieces[members[0]].area))
         });
 
@@ -136,7 +137,7 @@ fn pieces(disks: &[Disk]) -> Result<Option<Vec<Piece>>, Refusal> {
         Piece { outline: region.outline, area, centroid, inside: region.inside, disks }
     });
     let mut pieces = pieces.filter(|piece| !piece.disks.is_empty()).collect_vec();
-    pieces.sort_by_cached_key(|piece| {
+    pieces.lean_sort_by_key(|piece| {
         let offset = piece.centroid - disks[piece.disks[0]].rim.centre;
         let distance = in_millionths(offset.length());
         let bearing = in_millionths(offset.bearing() / 360.0) % 1_000_000;
@@ -202,7 +203,7 @@ fn connect(
             }
             done += 1;
         }
-        members.sort_unstable();
+        members.lean_sort();
         orbits.push((members, whole / least_twist));
     }
     (frames, orbits)

@@ -6,6 +6,7 @@ use super::cuts::Cut;
 use super::near::Near;
 use super::{Refusal, SAME};
 use crate::geometry::{Corner, Outline, Point};
+use crate::lean::{LeanSort, LeanSorted};
 
 pub(crate) const MAX_PIECES: usize = 20_000;
 
@@ -40,7 +41,7 @@ pub(super) fn regions(cuts: &[Cut]) -> Result<Vec<Region>, Refusal> {
     if regions.len() > MAX_PIECES {
         return Err(Refusal::TooManyPieces);
     }
-    regions.sort_by(|a, b| a.0.total_cmp(&b.0));
+    regions.lean_sort_by(|a, b| a.0.total_cmp(&b.0));
     for (area, hole) in holes {
         let mut larger = regions.iter_mut().filter(|(size, _)| *size > -area);
         if let Some((_, around)) = larger.find(|(_, it)| it.outline.contains(hole.inside)) {
@@ -54,7 +55,7 @@ fn sides(cuts: &[Cut], junctions: &mut Near) -> Result<Vec<Side>, Refusal> {
     let mut stops = vec![Vec::new(); cuts.len()];
     let reaches = cuts.iter().map(|cut| cut.reach()).collect_vec();
     let left = |nth: usize| reaches[nth].centre.x - reaches[nth].radius;
-    let order = (0..cuts.len()).sorted_by(|&a, &b| left(a).total_cmp(&left(b))).collect_vec();
+    let order = (0..cuts.len()).lean_sorted_by(|&a, &b| left(a).total_cmp(&left(b))).collect_vec();
     for (place, &one) in order.iter().enumerate() {
         let reach = reaches[one];
         let later = order[place + 1..].iter().copied();
@@ -78,7 +79,7 @@ fn sides(cuts: &[Cut], junctions: &mut Near) -> Result<Vec<Side>, Refusal> {
     for (cut, (each, mut stops)) in cuts.iter().zip(stops).enumerate() {
         let ends = [each.from, each.to];
         stops.extend(ends.map(|end| (end, junctions.find_or_push(each.circle.at(end)))));
-        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+        stops.lean_sort_by(|a, b| a.0.total_cmp(&b.0));
         stops.dedup_by(|a, b| a.1 == b.1 && a.0 - b.0 < 180.0);
         for (&(from, start), &(to, end)) in stops.iter().tuple_windows() {
             sides.push(Side { cut, junction: start, bearing: from, bend: to - from });
@@ -109,7 +110,7 @@ fn loops(cuts: &[Cut], sides: &[Side], junctions: usize) -> Vec<Vec<Side>> {
     }
     let mut next = vec![None; sides.len()];
     for mut fan in leaving {
-        fan.sort_by(|&a, &b| heading(a).total_cmp(&heading(b)));
+        fan.lean_sort_by(|&a, &b| heading(a).total_cmp(&heading(b)));
         for (&rightmost, &back) in fan.iter().circular_tuple_windows() {
             next[back ^ 1] = Some(rightmost);
         }

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::common::Common;
 use super::failure::Failure;
@@ -16,6 +15,7 @@ use super::position::{Form, read_any};
 use super::subject::Subject;
 use crate::interop::{Demands, Target, is_scramble_file, placed, read_scrambles, read_target};
 use crate::language::{Diagnostic, Source};
+use crate::lean::par_map;
 use crate::puzzle::{Position, Puzzle};
 use crate::report::Origin;
 
@@ -108,7 +108,7 @@ fn read_lines(
         let position = position.map_err(|error| placed(&error.diagnostics()[0], &text))?;
         Ok::<_, Diagnostic>((Origin { line: *line, name: None }, position))
     };
-    let read: Vec<_> = filled_lines(&source.text).collect_vec().par_iter().map(read).collect();
+    let read = par_map(&filled_lines(&source.text).collect_vec(), read);
     let (positions, errors): (Vec<_>, Vec<_>) = read.into_iter().partition_result();
     if errors.is_empty() {
         let (origins, positions): (_, Vec<_>) = positions.into_iter().unzip();

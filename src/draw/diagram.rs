@@ -9,6 +9,7 @@ use super::faces::sticker_count;
 use super::rings::{Cluster, Cycle};
 use super::scene::corners;
 use crate::geometry::{Bounds, Outline, Placement, Point, Shape};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Layout, Orbit, Patch, Puzzle, Slot, components};
 
 /// Lengths are in steps from one token to the next.
@@ -98,7 +99,7 @@ fn panels(puzzle: &Puzzle) -> Vec<Panel<'_>> {
         let missing = Orbit::slots(orbit).filter(is_missing);
         let groups = missing.into_group_map_by(|slot| component_of.get(slot).copied());
         let clusters =
-            groups.into_iter().sorted_by_key(|(_, slots)| slots[0]).map(|group| match group {
+            groups.into_iter().lean_sorted_by_key(|(_, slots)| slots[0]).map(|group| match group {
                 (Some(nth), slots) => Cluster::arrange(&slots, &cycles[nth]),
                 (None, slots) => Cluster::grid(&slots),
             });

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::color::Color;
 use super::page::Page;
 use crate::geometry::{Outline, Placement, Point};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Label, Orbit, Piece, Puzzle, Slot, Tint, sticker_after};
 
 /// What one sticker shows.
@@ -54,7 +55,7 @@ impl Faces {
         });
         let unnamed: IndexSet<&str> = unnamed.collect();
         let by_kind = puzzle.orbits.iter().flat_map(|orbit| of_orbit(puzzle, orbit, &unnamed));
-        let mut all = by_kind.sorted_by_key(|(kind, _)| *kind).map(|(_, it)| it).collect_vec();
+        let mut all = by_kind.lean_sorted_by_key(|(kind, _)| *kind).map(|(_, it)| it).collect_vec();
         for (kinds, letter) in puzzle.rules.bandages.iter().zip(('A'..='Z').chain('a'..='z')) {
             kinds.iter().for_each(|kind| all[kind.index()].block = letter.into());
         }
@@ -92,7 +93,7 @@ fn of_orbit(puzzle: &Puzzle, orbit: &Orbit, unnamed: &IndexSet<&str>) -> Vec<(Ki
         orbit.slots().into_group_map_by(|slot| puzzle.look.solved.pieces[slot.index()].kind);
     let prefix = common_prefix(puzzle, orbit);
     let mut all = Vec::new();
-    for (kind, homes) in by_kind.into_iter().sorted() {
+    for (kind, homes) in by_kind.into_iter().lean_sorted() {
         let (word, label) = (puzzle.word_for(kind), &puzzle.kinds[kind.index()].label);
         let shows_twist = puzzle.look.shown_twists[kind.index()] > 1;
         let (own, spare, name) = match label {
@@ -153,7 +154,8 @@ impl KindFaces {
     fn reveal_twist(&mut self) {
         let run = self.twists as usize;
         if !self.repainted.is_empty() {
-            let fills = |twist| self.repainted.get(&twist).unwrap_or(&self.fills).iter().sorted();
+            let fills =
+                |twist| self.repainted.get(&twist).unwrap_or(&self.fills).iter().lean_sorted();
             self.has_dial = run > 2 || fills(0).eq(fills(1));
         } else if self.fills.len() < run {
             self.has_dial = true;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::page::rounded;
 use super::scene::Scene;
 use crate::geometry::Point;
+use crate::lean::LeanSort;
 use crate::puzzle::{Transformation, sticker_after};
 
 /// Points that are nearer than this many pixels are the same.
@@ -113,7 +114,7 @@ impl Scene {
                 None => {}
             }
         }
-        bodies.sort_by_key(|body| usize::MAX - body.2.len());
+        bodies.lean_sort_by_key(|body| usize::MAX - body.2.len());
         bodies
     }
 

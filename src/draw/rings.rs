@@ -6,6 +6,7 @@ use std::f64::consts::PI;
 use itertools::Itertools;
 
 use crate::geometry::Point;
+use crate::lean::LeanSorted;
 use crate::puzzle::Slot;
 
 /// More slots than this lie in a grid.
@@ -54,7 +55,7 @@ impl Cluster {
 
     /// Starts with the longest cycle, and goes on to those that share slots with it.
     fn linked_rings(slots: &[Slot], cycles: &[Cycle]) -> Option<Self> {
-        let longest_first = cycles.iter().sorted_by_key(|(_, cycle)| usize::MAX - cycle.len());
+        let longest_first = cycles.iter().lean_sorted_by_key(|(_, cycle)| usize::MAX - cycle.len());
         let mut waiting = longest_first.take(MOST_CYCLES).collect_vec();
         waiting.retain(|(_, cycle)| cycle.len() > 2);
         let mut cluster = Self::default();
@@ -150,7 +151,7 @@ fn ring_order(slots: &[Slot], cycles: &[Cycle]) -> Vec<Slot> {
     if 4 * least > 3 * declared {
         return slots.to_vec();
     }
-    places.into_iter().zip(slots).sorted().map(|(_, &slot)| slot).collect()
+    places.into_iter().zip(slots).lean_sorted().map(|(_, &slot)| slot).collect()
 }
 
 /// Clockwise from the top, with sides of 1 or, where its middle would be crowded, a little more.

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::color::Color;
@@ -10,6 +9,7 @@ use super::diagram::Diagram;
 use super::faces::{Face, Faces};
 use super::page::{Page, rounded};
 use crate::geometry::{Bounds, Point};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Patch, Piece, Puzzle};
 
 const MARGIN: f64 = 16.0;
@@ -143,7 +143,7 @@ pub(super) fn corners(patch: &Patch) -> impl Iterator<Item = Point> + use<> {
 fn scale_for(bounds: Bounds, rooms: Vec<f64>) -> f64 {
     let side = bounds.longer_side().max(1e-9);
     let count = rooms.len();
-    let usual = rooms.into_iter().sorted_by(f64::total_cmp).nth(count / 3).unwrap_or(side);
+    let usual = rooms.into_iter().lean_sorted_by(f64::total_cmp).nth(count / 3).unwrap_or(side);
     let largest = f64::max(1600.0, 120.0 * (count as f64).sqrt());
     (560.0 / side).min(36.0 / usual).max(18.0 / usual).min(largest / side)
 }

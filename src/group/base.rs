@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::level::Level;
 use super::nesting::Nesting;
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Look, Slot, Twists};
 
 /// Empty levels that fix every slot and every twist.
@@ -30,8 +31,9 @@ pub(super) fn base_for(twists: &Twists, nesting: &Nesting, look: &Look) -> Vec<L
 fn slot_order(nesting: &Nesting, look: &Look) -> Vec<usize> {
     let kind = |slot: usize| look.solved.pieces[slot].kind;
     let cell = |slot: usize| nesting.cell(slot);
-    let by_class =
-        (0..look.solved.pieces.len()).sorted_by_key(|&slot| (cell(slot), kind(slot))).collect_vec();
+    let by_class = (0..look.solved.pieces.len())
+        .lean_sorted_by_key(|&slot| (cell(slot), kind(slot)))
+        .collect_vec();
     let mut classes = Vec::new();
     for component in by_class.chunk_by(|&a, &b| cell(a) == cell(b)) {
         for alike in component.chunk_by(|&a, &b| kind(a) == kind(b)) {
@@ -39,7 +41,7 @@ fn slot_order(nesting: &Nesting, look: &Look) -> Vec<usize> {
             classes.push((alike.len() == component.len() && !shows_twist, alike.len(), alike));
         }
     }
-    classes.sort();
+    classes.lean_sort();
 
     let mut ranks = FxHashMap::default();
     let mut paths: Vec<(Vec<usize>, usize)> = Vec::new();
@@ -53,5 +55,5 @@ fn slot_order(nesting: &Nesting, look: &Look) -> Vec<usize> {
             paths.push((path, slot));
         }
     }
-    paths.into_iter().sorted_unstable().map(|(_, slot)| slot).collect()
+    paths.into_iter().lean_sorted().map(|(_, slot)| slot).collect()
 }

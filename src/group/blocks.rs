@@ -1,5 +1,6 @@
 //! Blocks: sets of slots whose pieces stay together.
 
+use crate::lean::LeanSort;
 use crate::puzzle::{Slot, Transformation};
 
 /// Ever coarser block systems of the transitive group of `moves` on `size` slots, each as the
@@ -73,7 +74,7 @@ fn blocks_joining(
     while let Some((one, other)) = open.pop() {
         let mut pair = [root(&parents, one), root(&parents, other)];
         if pair[0] != pair[1] {
-            pair.sort_by_key(|&point| sizes[point]);
+            pair.lean_sort_by_key(|&point| sizes[point]);
             parents[pair[0]] = pair[1];
             sizes[pair[1]] += sizes[pair[0]];
             if sizes[pair[1]] > max_size {

@@ -15,6 +15,7 @@ use super::giant::Giant;
 use super::nesting::Nesting;
 use super::quotient::{Quotient, Shadow};
 use super::recoloring::{aligned, exchangeable, recolored};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Arrival, Kind, Look, Position, Slot, Transformation};
 
 /// A look, with the giants that it allows divided out.
@@ -79,7 +80,7 @@ impl Group {
         let sorted = |of: &Position| {
             let class =
                 |slot: &Slot| (self.places[slot.index()].cell, of.pieces[slot.index()].kind);
-            self.touched.iter().copied().sorted_by_key(class)
+            self.touched.iter().copied().lean_sorted_by_key(class)
         };
         let mut arrivals = Transformation::identity(&self.twists).arrivals().to_vec();
         for (from, slot) in sorted(&look.solved).zip(sorted(position)) {

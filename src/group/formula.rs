@@ -11,6 +11,7 @@ use super::arrangements::factorial;
 use super::part::Part;
 use super::recoloring::exchangeable;
 use super::{Action, Group};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Look, Piece, Position};
 
 /// Numbers above this are written in primes.
@@ -72,7 +73,7 @@ impl Group {
             candidates.extend(divisors.flat_map(|divisor| [divisor, twists / divisor]));
         }
         let (mut formula, mut rest) = (Formula::default(), count.clone());
-        for candidate in candidates.into_iter().filter(|&it| it > 1).sorted().dedup() {
+        for candidate in candidates.into_iter().filter(|&it| it > 1).lean_sorted().dedup() {
             let mut exponent = 0;
             while !rest.is_zero() && (&rest % candidate).is_zero() {
                 rest /= candidate;
@@ -102,7 +103,7 @@ impl Group {
                 formula.denominator.push(Base::Factorial(alike[bundle]), 1);
             }
         } else {
-            let kinds = bundles.iter().unique().sorted().collect_vec();
+            let kinds = bundles.iter().unique().lean_sorted().collect_vec();
             let kind = |bundle| Kind::new(kinds.partition_point(|&other| other < bundle));
             let pieces = bundles.iter().map(|it| Piece { kind: kind(it), twist: 0 }).collect();
             let (solved, shown_twists) = (Position { pieces }, vec![1; kinds.len()]);

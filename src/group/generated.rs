@@ -11,6 +11,7 @@ use super::part::{Part, parts};
 use super::quotient::Quotient;
 use super::recognition::giants;
 use super::schreier_sims::schreier_sims;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Slot, Transformation, Twists};
 
 /// Everything that some generators can do, with all pieces told apart. Every answer is exact.
@@ -42,7 +43,8 @@ impl Group {
     ) -> Self {
         let places = Cells::of(twists, generators).places().to_vec();
         let parts = parts(generators);
-        let touched = parts.iter().flat_map(|part| &part.slots).copied().sorted().collect_vec();
+        let touched =
+            parts.iter().flat_map(|part| &part.slots).copied().lean_sorted().collect_vec();
         let quotient = Quotient::new(twists, &touched, find(generators, &parts, &places));
         let projected = generators.iter().map(|each| quotient.project(each)).collect_vec();
         let chain = schreier_sims(&quotient.twists, &projected);

@@ -6,6 +6,7 @@ use super::cells::Cells;
 use super::part::parts;
 use super::quotient::Quotient;
 use super::recognition::giants;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Transformation, Twists};
 
 /// One level of a chain takes up to 8 bytes times the square of its slots.
@@ -31,7 +32,7 @@ pub(crate) fn check_size(
         return Ok(());
     }
     let (cells, parts) = (Cells::of(twists, generators), parts(generators));
-    let touched = parts.iter().flat_map(|part| &part.slots).copied().sorted().collect_vec();
+    let touched = parts.iter().flat_map(|part| &part.slots).copied().lean_sorted().collect_vec();
     let slots =
         Quotient::new(twists, &touched, giants(generators, &parts, cells.places())).twists.len();
     if slots <= MAX_CHAIN_SLOTS { Ok(()) } else { Err(GroupTooLarge { slots }) }

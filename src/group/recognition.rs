@@ -21,6 +21,7 @@ use super::giant::Giant;
 use super::jordan::{dividing, jordan_primes, tries};
 use super::mixer::Mixer;
 use super::part::Part;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Slot, Transformation};
 
 /// The giants of the group of `generators` that could be proven.
@@ -70,12 +71,12 @@ impl Claim {
         let step_of = |part: &Part| places[part.slots[0].index()].modulus;
         let is_rigid = |part: &&Part| step_of(part) == twists_of(part);
         let members = parts.iter().filter(|each| each.leader == number);
-        let members = members.sorted_by_key(is_rigid).collect_vec();
+        let members = members.lean_sorted_by_key(is_rigid).collect_vec();
         if !members[1..].iter().all(is_rigid) {
             return None;
         }
         let block_of = |&index: &usize| part.block_systems.first().map(|system| system[index]);
-        let by_block = (0..part.slots.len()).sorted_by_key(block_of).collect_vec();
+        let by_block = (0..part.slots.len()).lean_sorted_by_key(block_of).collect_vec();
         let row = |member: &&Part| {
             by_block.iter().map(|&at| places[member.slots[member.partners[at]].index()]).collect()
         };
@@ -100,7 +101,7 @@ impl Claim {
 
     fn learn(&mut self, cycles: &[Cycle]) {
         let own = || self.giant.slots(0).map(|slot| cycles[slot.index()]);
-        let lengths = own().map(|cycle| cycle.length).sorted_unstable().dedup().collect_vec();
+        let lengths = own().map(|cycle| cycle.length).lean_sorted().dedup().collect_vec();
         if let Some(prime) = lengths.iter().find_map(|&length| dividing(&self.primes, length)) {
             let shares = |slot: &Slot| cycles[slot.index()].length.is_multiple_of(prime);
             self.rivals.retain(|rival| rival.iter().any(shares));

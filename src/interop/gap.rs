@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::export::{Export, Refusal};
 use super::losses::{lost_forbidden, lost_metric, lost_outside_puz};
 use super::wrap::wrap;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Metric, Piece, Puzzle, Slot, Transformation};
 
 const MAX_POINT_MOVES: usize = 1 << 24;
@@ -112,7 +113,7 @@ impl<'a> Points<'a> {
             let shown = look.shown_twists[kind.index()];
             ((kind, (twist + shown - solved) % shown), self.number(slot, twist))
         });
-        by_look.into_group_map().into_values().sorted().collect()
+        by_look.into_group_map().into_values().lean_sorted().collect()
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::export::Export;
 use super::losses::{left_out, lost_forbidden, lost_metrics, lost_outside_puz, renamed};
 use super::names::{as_rotation, distinct_by_role, is_rotation, respell, spell_digits};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Metric, Orbit, Power, Puzzle, Transformation};
 
 const PROGRAM: &str = "a KPuzzle program";
@@ -115,7 +116,7 @@ fn solved(puzzle: &Puzzle, orbit: &Orbit) -> Vec<String> {
 fn moved(puzzle: &Puzzle, transformation: &Transformation) -> String {
     by_orbit(puzzle, |orbit| {
         let arrivals =
-            orbit.slots().map(|slot| transformation.arrival(slot)).zip(0usize..).sorted();
+            orbit.slots().map(|slot| transformation.arrival(slot)).zip(0usize..).lean_sorted();
         vec![
             array("permutation", arrivals.clone().map(|(_, source)| source)),
             array("orientationDelta", arrivals.map(|(to, _)| to.twist)),

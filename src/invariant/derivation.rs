@@ -16,6 +16,7 @@ use super::readings::Readings;
 use super::scene::Scene;
 use super::system::{Finding, System};
 use super::wording::Wording;
+use crate::lean::LeanSorted;
 
 /// The steps for the linear laws of one prime: enough for a grid of 45 × 45 lights.
 const LINEAR_WORK: u64 = 4_000_000_000;
@@ -61,8 +62,8 @@ impl Derivation {
     /// Starts afresh, with the linear laws of every prime.
     fn find_sums(&mut self, ratio: &Ratio) {
         (self.systems, self.findings, self.left) = (Vec::new(), Vec::new(), Some(ratio.clone()));
-        let moduli = self.readings.list.iter().map(|reading| reading.modulus).sorted().dedup();
-        for prime in moduli.flat_map(primes).sorted().dedup() {
+        let moduli = self.readings.list.iter().map(|reading| reading.modulus).lean_sorted().dedup();
+        for prime in moduli.flat_map(primes).lean_sorted().dedup() {
             if self.is_open() {
                 let mut system = System::new(&self.readings, prime);
                 self.record(system.sums(&mut Budget(LINEAR_WORK)));

@@ -8,6 +8,7 @@ use super::modular::divide;
 use super::polynomial::{Monomial, Polynomial, Terms};
 use super::reading::Reading;
 use super::scene::Scene;
+use crate::lean::LeanSort;
 use crate::puzzle::Position;
 
 /// The most terms that a substitution may expand to.
@@ -113,7 +114,7 @@ impl Formula {
 
     /// `sum` divided by one of its weights, if one divides all.
     fn primitive(&self, mut sum: Sum) -> Option<Sum> {
-        sum.sort_unstable();
+        sum.lean_sort();
         let divided = |&(_, by): &(usize, u64)| -> Option<Sum> {
             sum.iter().map(|&(at, weight)| Some((at, divide(weight, by, self.modulus)?))).collect()
         };

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::lean::LeanSorted;
 use crate::puzzle::{Puzzle, Slot};
 
 /// The most slots that a name lists.
@@ -16,7 +17,7 @@ pub(crate) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(crate) fn new<'s>(puzzle: &'a Puzzle, touched: impl Iterator<Item = &'s Slot>) -> Self {
-        Self { puzzle, touched: touched.map(|slot| slot.index()).sorted().collect() }
+        Self { puzzle, touched: touched.map(|slot| slot.index()).lean_sorted().collect() }
     }
 
     /// Whether `slots` are all that moves touch in their orbit.

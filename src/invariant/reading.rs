@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::character::Character;
 use super::orientation::Orientation;
 use super::scene::Scene;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Component, Kind, Position, Slot};
 
 /// A residue that is zero when solved.
@@ -45,8 +46,13 @@ pub(super) struct Distinct {
 
 impl Distinct {
     pub(super) fn new(scene: &Scene, component: &Component) -> Option<Self> {
-        let homes =
-            component.slots.iter().map(|&slot| scene.kind(slot)).zip(0..).sorted().collect_vec();
+        let homes = component
+            .slots
+            .iter()
+            .map(|&slot| scene.kind(slot))
+            .zip(0..)
+            .lean_sorted()
+            .collect_vec();
         let distinct = homes.len() > 1 && homes.iter().tuple_windows().all(|(a, b)| a.0 != b.0);
         distinct.then(|| Self { slots: component.slots.clone(), homes })
     }

@@ -16,6 +16,7 @@ use super::orientation::Orientation;
 use super::reading::{Distinct, Reading, Source, parity};
 use super::scene::Scene;
 use super::span::Span;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Transformation};
 
 /// All readings, and what the moves and then the exchanges of colors do to them.
@@ -68,7 +69,7 @@ impl Readings {
         let component = &scene.components[number];
         let size = component.slots.len() as u64;
         let kinds =
-            component.slots.iter().map(|&slot| scene.kind(slot)).sorted().dedup_with_count();
+            component.slots.iter().map(|&slot| scene.kind(slot)).lean_sorted().dedup_with_count();
         let usable =
             |count: u64| primes(size).into_iter().filter(move |p| !count.is_multiple_of(*p));
         let most =
@@ -164,8 +165,9 @@ impl Readings {
             let cycles = acting.iter().flat_map(|&each| scene.generators[each].cycles());
             let inside =
                 cycles.filter(|cycle| component.slots.binary_search(&cycle[0].slot).is_ok());
-            let lengths = inside.map(|cycle| cycle.len() as u64).sorted().dedup().collect_vec();
-            for prime in lengths.iter().flat_map(|&length| primes(length)).sorted().dedup() {
+            let lengths =
+                inside.map(|cycle| cycle.len() as u64).lean_sorted().dedup().collect_vec();
+            for prime in lengths.iter().flat_map(|&length| primes(length)).lean_sorted().dedup() {
                 let modulus = lengths.iter().fold(1, |most, &length| part(length, prime).max(most));
                 let known = self.characters(number, &acting, prime, modulus);
                 for character in Character::all(&moves, prime, known, budget) {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::names::Names;
 use crate::group::{exchangeable, regions, whereabouts};
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Component, Kind, Position, Puzzle, Slot, Transformation, components};
 
 /// A puzzle with a choice of moves.
@@ -89,8 +90,8 @@ impl<'a> Scene<'a> {
                     None => unmatched.push(color),
                 }
             }
-            unmatched.sort();
-            free.sort_by_key(|each| each.1);
+            unmatched.lean_sort();
+            free.lean_sort_by_key(|each| each.1);
             unmatched.iter().zip(free).for_each(|(old, new)| assign(old, new.1));
         }
         let mut position = position.clone();
@@ -107,5 +108,5 @@ fn by_places<'a>(
     let placed = |color: &'a Vec<Kind>| {
         (color.iter().map(|kind| &places[kind.index()][..]).collect(), &color[..])
     };
-    set.iter().map(placed).sorted().collect()
+    set.iter().map(placed).lean_sorted().collect()
 }

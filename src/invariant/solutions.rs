@@ -11,6 +11,7 @@ use super::Ratio;
 use super::modular::{Budget, add_multiple};
 use super::polynomial::{Monomial, Polynomial};
 use super::span::Span;
+use crate::lean::LeanSorted;
 
 /// The steps that it takes to evaluate `polynomials` once.
 pub(super) fn work_for_a_point(polynomials: &[Polynomial]) -> usize {
@@ -72,7 +73,7 @@ fn straight_directions(
                 }
             }
         }
-        let distinct = differences.into_values().sorted().dedup();
+        let distinct = differences.into_values().lean_sorted().dedup();
         let differences =
             distinct.map(|terms| Polynomial::new(space.modulus(), terms)).collect_vec();
         let (rank, point_work) = (straight.rows().count(), work_for_a_point(&differences));

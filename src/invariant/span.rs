@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::modular::{add_multiple, divide, normalizer, order, scaled};
+use crate::lean::LeanSort;
 
 /// All sums of some vectors, kept in Howell form: each member that starts with `n` zeros is a sum
 /// of rows that start with `n` zeros.
@@ -148,11 +149,11 @@ impl Span {
         cost: impl Fn(&[u32]) -> C,
     ) -> Vec<Vec<u32>> {
         let mut rows: Vec<Vec<u32>> = self.rows().cloned().collect();
-        rows.sort_by_cached_key(|row| (std::cmp::Reverse(order(row, self.modulus)), cost(row)));
+        rows.lean_sort_by_key(|row| (std::cmp::Reverse(order(row, self.modulus)), cost(row)));
         let multiples = rows.iter().map(|row| scaled(row, prime, self.modulus));
         let mut reached = Self::of(self.modulus, self.width(), multiples);
         rows.retain(|row| reached.insert(row.clone()));
-        rows.sort_by_cached_key(|row| cost(row));
+        rows.lean_sort_by_key(|row| cost(row));
         rows
     }
 }

@@ -11,6 +11,7 @@ use super::polynomial::Polynomial;
 use super::readings::Readings;
 use super::solutions::{cut, work_for_a_point};
 use super::span::{Span, thin_out};
+use crate::lean::LeanSort;
 
 /// A polynomial that is zero on this many random solutions of the linear laws is passed over.
 const SAMPLES: usize = 64;
@@ -90,7 +91,7 @@ impl System {
 
     fn simplest(&self, mut rows: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
         thin_out(&mut rows, self.action.modulus);
-        rows.sort_by_cached_key(|row| {
+        rows.lean_sort_by_key(|row| {
             let used = row.iter().positions(|&factor| factor != 0).collect_vec();
             (used.len(), used)
         });

@@ -8,6 +8,7 @@ use super::orientation::Orientation;
 use super::reading::{Reading, Source};
 use super::readings::Readings;
 use super::scene::Scene;
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Label, Slot};
 
 /// Writes one law, and collects what its symbols mean.
@@ -115,7 +116,7 @@ impl<'a> Wording<'a> {
                 monomial.powers().map(power).join("·"),
             ));
         }
-        terms.sort_by_key(|&(degree, negative, ..)| (degree, negative));
+        terms.lean_sort_by_key(|&(degree, negative, ..)| (degree, negative));
         let mut text = String::new();
         for (_, negative, factor, product) in terms {
             text += match (text.is_empty(), negative) {
@@ -153,7 +154,7 @@ impl<'a> Wording<'a> {
             |&(at, weight): &(usize, u64)| self.readings.list[at].slot().filter(|_| weight == 1);
         let (mut slots, units): (Vec<Slot>, Vec<u64>) =
             sum.iter().map(slot).collect::<Option<_>>()?;
-        slots.sort_unstable();
+        slots.lean_sort();
         let component = &self.scene.components[self.readings.list[sum[0].0].component];
         (slots.len() >= component.slots.len()).then(|| (self.scene.name(&slots), units[0]))
     }
@@ -254,7 +255,7 @@ fn times(factor: u64, symbol: &str) -> String {
 
 /// Such as `1 for a b, 2 for c, 0 for the rest`.
 fn numbered<'a>(names: impl Iterator<Item = (u64, &'a str)>) -> String {
-    let mut groups = names.into_group_map().into_iter().sorted().collect_vec();
+    let mut groups = names.into_group_map().into_iter().lean_sorted().collect_vec();
     if groups[0].0 == 0 && groups[0].1.len() > 1 {
         groups[0].1 = vec!["the rest"];
         groups.rotate_left(1);

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::limits::MAX_DIAGNOSTICS;
 use super::source::Span;
+use crate::lean::LeanSort;
 
 /// Whether a diagnostic stops the input from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -209,8 +210,9 @@ impl Diagnostics {
     }
 
     fn into_warnings(mut self) -> Result<Vec<Diagnostic>, ReadError> {
-        self.kept
-            .sort_by(|a, b| (a.file(), a.span.bytes.start).cmp(&(b.file(), b.span.bytes.start)));
+        self.kept.lean_sort_by(|a, b| {
+            (a.file(), a.span.bytes.start).cmp(&(b.file(), b.span.bytes.start))
+        });
         if self.has_errors() { Err(ReadError { diagnostics: self.kept }) } else { Ok(self.kept) }
     }
 }

@@ -14,6 +14,7 @@ use super::orbits::{Orbits, declared_twice};
 use super::source::Span;
 use super::statement::{Statement, not_an_amount};
 use super::syntax::{Node, Shape};
+use crate::lean::LeanSort;
 use crate::puzzle::{Move, MoveId, Puzzle, Transformation};
 
 /// A `move` or `rotation` statement, before its names are looked up.
@@ -114,7 +115,7 @@ impl<'a> Moves<'a> {
                 read.push((each, effect));
             }
         }
-        read.sort_by_key(|(each, _)| each.is_rotation);
+        read.lean_sort_by_key(|(each, _)| each.is_rotation);
         let sorts = [Keyword::Move, Keyword::Rotation, Keyword::Sequence];
         let mut moves =
             Self { incomplete: sorts.iter().any(|&it| definition.may_lack(it)), ..Self::default() };

@@ -12,6 +12,7 @@ use super::sequence::{SequenceReader, text_of};
 use super::source::Span;
 use super::statement::Statement;
 use super::syntax::Node;
+use crate::lean::LeanSort;
 use crate::puzzle::{NamedSequence, Phrase, Puzzle, Sequence};
 
 /// The named sequences, in the order of the text. One with an error is there, and may be empty.
@@ -42,7 +43,7 @@ pub(super) fn declare_sequences(
     let mut reader = reader();
     let mut sequences = vec![Sequence::default(); declared.len()];
     for mut circle in kosaraju_scc(&uses) {
-        circle.sort_unstable();
+        circle.lean_sort();
         let (last, (name, nodes)) = (circle[circle.len() - 1], declared[circle[0].index()]);
         if circle.len() > 1 || uses.contains_edge(last, last) {
             let closing = declared[last.index()].0;

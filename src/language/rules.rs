@@ -16,6 +16,7 @@ use super::source::Span;
 use super::statement::{SlotList, Statement, parse_slot_list};
 use super::suggest::suggest;
 use super::syntax::Shape;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Label, MoveId, Need, Placing, Puzzle, Rules, Slot};
 
 /// A rule, before its names are looked up.
@@ -240,7 +241,7 @@ impl RuleReader<'_> {
             listed.extend(slots.into_iter().map(|slot| (slot, span)));
         }
         let kinds = listed.keys().map(|slot| self.puzzle.look.solved.pieces[slot.index()].kind);
-        let kinds = kinds.sorted().dedup().collect_vec();
+        let kinds = kinds.lean_sorted().dedup().collect_vec();
         for kind in &kinds {
             let (named, others): (Vec<_>, Vec<_>) =
                 self.homes[kind].iter().partition(|it| listed.contains_key(it));

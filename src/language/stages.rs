@@ -12,6 +12,7 @@ use super::source::Span;
 use super::statement::{SlotList, Statement, parse_slot_list};
 use super::suggest::nearest;
 use super::syntax::{Node, Shape};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Aim, Goal, Phrase, Puzzle, Stage};
 
 const USING: &str = "using";
@@ -99,7 +100,7 @@ pub(super) fn declare_stages(
     let stage = |(StageStatement { title, goals, using }, _): (&StageStatement, _)| {
         let goals = goals.iter().map(|(aim, word, list)| {
             let (entries, all_known) = orbits.select(list, diagnostics);
-            let slots = entries.into_iter().flat_map(|(_, slots)| slots).sorted().dedup();
+            let slots = entries.into_iter().flat_map(|(_, slots)| slots).lean_sorted().dedup();
             let slots = slots.collect_vec();
             if all_known && slots.is_empty() {
                 diagnostics.push(

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::mechanism::Mechanism;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Arrival, Component, Look, Piece, Position, Slot, Transformation};
 use crate::space::{KeyMap, Packing};
 
@@ -42,7 +43,7 @@ impl Keys {
         let slots = mechanism.slots().filter(may_change).collect_vec();
         let region = |kept: &Slot| mechanism.region(slots[kept.index()]);
         let regions =
-            (0..slots.len()).map(Slot::new).into_group_map_by(region).into_iter().sorted();
+            (0..slots.len()).map(Slot::new).into_group_map_by(region).into_iter().lean_sorted();
         let components = regions
             .map(|(first, slots)| Component {
                 slots,

@@ -14,6 +14,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::keys::Keys;
 use super::milestone::Span;
+use crate::lean::LeanSorted;
 use crate::plan::search_memory;
 use crate::puzzle::{Position, Transformation};
 
@@ -104,7 +105,7 @@ impl Table {
     ) -> Result<(), Full> {
         // The cost is *to* the targets, so it spreads along the inverses.
         let inverses = terms.map(|(each, cost)| (cost, keys.restrict(&each.inverse())));
-        let distinct = inverses.sorted().unique_by(|(_, arrivals)| arrivals.clone());
+        let distinct = inverses.lean_sorted().unique_by(|(_, arrivals)| arrivals.clone());
         let movers = distinct.map(|(cost, arrivals)| (cost, keys.mover(arrivals))).collect_vec();
         let batch = (BATCH_WORDS / self.words / movers.len().max(1)).max(1);
         while let Some((cost, mut level)) = queue.pop_first() {

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mechanism::{Family, Mechanism};
 use crate::group::arrangements;
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Aim, Goal, Kind, Label, Look, Piece, Position, Slot};
 
 /// A look of the puzzle in which the pieces that no goal tells apart are alike.
@@ -100,19 +101,21 @@ impl View {
             };
             Some((color, slot))
         });
-        let colors = colored.into_group_map().into_values().sorted().filter_map(|mut slots| {
-            slots.sort_by_key(|&slot| mechanism.region(slot));
-            // A color that a goal asks for may give way only to those of its declared set.
-            let asked_for = slots.iter().any(|&slot| need(slot).is_some_and(|need| need.asked_for));
-            let declared = mechanism.exchanged[mechanism.kind(slots[0]).index()];
-            let set = if asked_for { Some(declared?.0) } else { None };
-            let share = |&slot: &Slot| {
-                (mechanism.region(slot), self.look.shown_twists[piece(slot).kind.index()])
-            };
-            let kinds = slots.iter().map(|&slot| piece(slot).kind).dedup().collect_vec();
-            Some(((set, slots.iter().map(share).collect_vec()), kinds))
-        });
-        colors.into_group_map().into_values().filter(|set| set.len() > 1).sorted().collect()
+        let colors =
+            colored.into_group_map().into_values().lean_sorted().filter_map(|mut slots| {
+                slots.lean_sort_by_key(|&slot| mechanism.region(slot));
+                // A color that a goal asks for may give way only to those of its declared set.
+                let asked_for =
+                    slots.iter().any(|&slot| need(slot).is_some_and(|need| need.asked_for));
+                let declared = mechanism.exchanged[mechanism.kind(slots[0]).index()];
+                let set = if asked_for { Some(declared?.0) } else { None };
+                let share = |&slot: &Slot| {
+                    (mechanism.region(slot), self.look.shown_twists[piece(slot).kind.index()])
+                };
+                let kinds = slots.iter().map(|&slot| piece(slot).kind).dedup().collect_vec();
+                Some(((set, slots.iter().map(share).collect_vec()), kinds))
+            });
+        colors.into_group_map().into_values().filter(|set| set.len() > 1).lean_sorted().collect()
     }
 
     /// `position` of the puzzle as it shows here. Where only some identical pieces are followed,
@@ -128,7 +131,7 @@ impl View {
             || mechanism.slots().zip(self.look.solved.pieces.iter().map(|piece| piece.kind));
         // Each region's pieces of each kind take, one by one, the kinds that they have when solved.
         let mut stock = homes()
-            .sorted_by_key(|&(_, kind)| asked_for(kind))
+            .lean_sorted_by_key(|&(_, kind)| asked_for(kind))
             .map(|(slot, kind)| ((mechanism.region(slot), mechanism.kind(slot)), kind))
             .into_group_map();
         let urgency = |&(slot, kind): &(Slot, Kind)| {
@@ -137,7 +140,7 @@ impl View {
             (!(is_home && settled.contains(&slot)), !is_home)
         };
         let mut pieces = position.pieces.clone();
-        for (slot, _) in homes().sorted_by_cached_key(urgency) {
+        for (slot, _) in homes().lean_sorted_by_key(urgency) {
             let piece = &mut pieces[slot.index()];
             let kind = stock.get_mut(&(mechanism.region(slot), piece.kind)).and_then(Vec::pop);
             let kind = kind.expect("no piece leaves its region");

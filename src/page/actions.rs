@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
+use crate::lean::LeanSorted;
 use crate::puzzle::{Metric, MetricRule, MoveId, Power, Puzzle, Sequence};
 
 /// The greatest amount that gets a button. Others can be dragged or typed.
@@ -29,7 +30,7 @@ pub(super) fn actions(puzzle: &Puzzle, metrics: &[&Metric]) -> Vec<Sequence> {
     let distinct =
         all.filter(|term| !term.powers.is_empty()).unique_by(|term| same_as(puzzle, term));
     distinct
-        .sorted_by_key(
+        .lean_sorted_by_key(
             |term| if let [only] = term.powers[..] { only.of.index() } else { usize::MAX },
         )
         .collect()

@@ -9,6 +9,7 @@ use maud::{Markup, html};
 
 use crate::draw::{Color, Face, Scene, Spot};
 use crate::geometry::Point;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Piece, Position, Puzzle};
 
 /// Further colors are numbered. None of these is drawn as an emoji.
@@ -51,7 +52,7 @@ impl Symbols {
             }
         }
         // The commonest color is known by having no symbol.
-        let marked = uses.into_iter().sorted_by_key(|&(_, uses)| Reverse(uses)).skip(1);
+        let marked = uses.into_iter().lean_sorted_by_key(|&(_, uses)| Reverse(uses)).skip(1);
         let symbol = |nth: usize| {
             SHAPES.get(nth).map_or_else(|| (nth + 1 - SHAPES.len()).to_string(), |&it| it.into())
         };

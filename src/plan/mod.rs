@@ -18,6 +18,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::group::Group;
+use crate::lean::LeanSort;
 use crate::search::{Problem, Streaming};
 use crate::space::matrix::Shape;
 use crate::space::{Ranking, Symmetries};
@@ -167,7 +168,7 @@ impl Task<'_> {
                 }));
             }
         }
-        plans.sort_by(|a, b| work.rank(a.cost, memory).total_cmp(&work.rank(b.cost, memory)));
+        plans.lean_sort_by(|a, b| work.rank(a.cost, memory).total_cmp(&work.rank(b.cost, memory)));
         plans
     }
 

@@ -10,11 +10,11 @@ use std::fmt;
 use itertools::Itertools;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Task;
 use super::cost::{Cost, Workload};
+use crate::lean::{LeanSorted, par_map};
 use crate::puzzle::{Kind, Slot};
 use crate::space::Board;
 use crate::space::matrix::{MAX_WIDTH, PieceSplit, TwistShare, Views};
@@ -118,11 +118,11 @@ pub(super) fn promising(
             alike.iter().find_map(|atoms| widened(board, &from.1.split, atoms))
         });
         let wider = wider.filter(|split| seen.insert(split.clone())).collect_vec();
-        open.par_extend(wider.into_par_iter().filter_map(size));
+        open.extend(par_map(wider, size).into_iter().flatten());
         done.push(from);
         best = open.iter().chain(&done).map(|&(rank, ..)| rank).fold(best, f64::min);
     }
-    let all = done.into_iter().chain(open).sorted_by(|a, b| a.0.total_cmp(&b.0));
+    let all = done.into_iter().chain(open).lean_sorted_by(|a, b| a.0.total_cmp(&b.0));
     all.map(|(_, split, cost)| (split, cost)).take(KEPT).collect()
 }
 
@@ -195,7 +195,8 @@ fn steps(task: &Task) -> Vec<Vec<Vec<Atom>>> {
 
     let mut steps: Vec<(Likeness, Vec<Atom>)> = Vec::new();
     for (index, component) in board.components.iter().enumerate() {
-        let kinds = component.slots.iter().map(kind_in).sorted().dedup_with_count().collect_vec();
+        let kinds =
+            component.slots.iter().map(kind_in).lean_sorted().dedup_with_count().collect_vec();
         let shown = kinds
             .iter()
             .fold(1, |all: u32, (_, kind)| all.lcm(&board.look.shown_twists[kind.index()]));
@@ -234,7 +235,7 @@ fn steps(task: &Task) -> Vec<Vec<Vec<Atom>>> {
                 with_images: 0,
             };
             let closed = |atoms: Vec<Atom>| {
-                atoms.into_iter().flat_map(with_other_colors).sorted().dedup().collect_vec()
+                atoms.into_iter().flat_map(with_other_colors).lean_sorted().dedup().collect_vec()
             };
             let symmetric = closed(atoms.iter().flat_map(|&atom| images(atom)).collect());
             steps.push((Likeness { with_images: symmetric.len(), ..alone }, symmetric));
@@ -246,7 +247,7 @@ fn steps(task: &Task) -> Vec<Vec<Vec<Atom>>> {
         .filter(|(_, atoms)| !atoms.is_empty())
         .unique_by(|(_, atoms)| atoms.clone());
     let groups =
-        distinct.sorted_by_key(|&(likeness, _)| likeness).chunk_by(|&(likeness, _)| likeness);
+        distinct.lean_sorted_by_key(|&(likeness, _)| likeness).chunk_by(|&(likeness, _)| likeness);
     groups.into_iter().map(|(_, alike)| alike.map(|(_, atoms)| atoms).collect()).collect()
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::{Kind, Placing, Position, Puzzle, Rules, Sequence, Slot, Transformation};
+use crate::lean::LeanSorted;
 
 /// What a position must be like for a sequence to be possible in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,7 +53,7 @@ impl Puzzle {
                 let layer = self.layer(power.of).into_iter().positions(|turns| turns);
                 guard
                     .layers
-                    .insert(layer.map(|slot| back.arrivals()[slot].slot).sorted().collect());
+                    .insert(layer.map(|slot| back.arrivals()[slot].slot).lean_sorted().collect());
             }
             for Placing { slot, kinds } in self.rules.needs_of(power.of) {
                 for slot in self.slots_that_pass(*slot, power) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Slot;
 use crate::geometry::{Outline, Placement, Point, Shape};
+use crate::lean::LeanSort;
 
 /// Empty if the definition says nothing. Slots that it leaves out get an automatic diagram.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +66,7 @@ impl Layout {
         }
         let marks = self.marks.iter().map(|mark| Mark { patch: back(&mark.patch), ..*mark });
         self.marks.extend(marks.collect::<Vec<_>>());
-        self.marks.sort_by_key(|mark| mark.loose);
+        self.marks.lean_sort_by_key(|mark| mark.loose);
     }
 }
 

@@ -1,9 +1,9 @@
 //! More than one solved position.
 
 use indexmap::IndexSet;
-use itertools::Itertools;
 
 use super::{Blocked, Position, Puzzle, Sequence};
+use crate::lean::LeanSorted;
 
 /// The most solved positions that a puzzle may have.
 const MAX_SOLVED: usize = 10_000;
@@ -44,7 +44,7 @@ impl Puzzle {
             self.check_solved_count(solved.len())?;
             next += 1;
         }
-        let others = solved.into_iter().skip(1).sorted().collect();
+        let others = solved.into_iter().skip(1).lean_sorted().collect();
         (self.also_solved, self.solved_set) = (others, set);
         Ok(())
     }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::count::counted;
 use crate::algs::{Alg, Algs, Written};
+use crate::lean::LeanSorted;
 
 /// In a longer list, the text shows only the first effect of each group.
 const MAX_SHOWN: usize = 500;
@@ -73,7 +74,7 @@ impl<'a> AlgsJson<'a> {
 /// `is_confined` says that only some slots were allowed to change.
 pub(crate) fn algs_text(metric: &str, algs: &Algs, is_confined: bool) -> String {
     let is_brief = algs.algs.len() > MAX_SHOWN;
-    let groups = algs.algs.iter().sorted_by_key(|alg| alg.group).collect_vec();
+    let groups = algs.algs.iter().lean_sorted_by_key(|alg| alg.group).collect_vec();
     let width = groups.iter().map(|alg| alg.effect.chars().count()).max().unwrap_or(0);
     let line = |label: &str, it: &Written| {
         let mark = if it.optimal { ' ' } else { '?' };

@@ -6,6 +6,7 @@ use super::count::{counted, grouped};
 use super::parts::{Part, TEXT_WIDTH, bar, heading, parts_markdown, parts_text};
 use super::units::bytes;
 use crate::analysis::{Analysis, Cutoff, Example, Joint, Table, needs_sweep};
+use crate::lean::LeanSorted;
 use crate::puzzle::Puzzle;
 
 pub(crate) fn analysis_text(puzzle: &Puzzle, analysis: &Analysis) -> String {
@@ -188,7 +189,7 @@ fn classes<'a>(listed: impl Iterator<Item = (&'a Example, String)>, if_optimal: 
         1 => format!("Class {}: 1 position{end}", example.class),
         size => format!("Class {}: {size} symmetric positions{end}", example.class),
     };
-    let by_class = listed.sorted_by_key(|(example, _)| example.class).chunk_by(caption);
+    let by_class = listed.lean_sorted_by_key(|(example, _)| example.class).chunk_by(caption);
     by_class
         .into_iter()
         .map(|(caption, class)| {

@@ -7,6 +7,7 @@ use super::count_layout::{Block, Section, markdown, text, unbroken};
 use super::count_structure::structure_table;
 use crate::count::Count;
 use crate::invariant::{Law, Ratio, Verdict, list};
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Label, Orbit, Puzzle};
 
 /// The title, pieces, moves, counts and laws, for a terminal.
@@ -86,7 +87,7 @@ fn colors(puzzle: &Puzzle, orbit: &Orbit) -> String {
 fn moves(puzzle: &Puzzle) -> Block {
     let orders = puzzle.moves.iter().map(|each| (each.transformation.order(), &each.name));
     let mut by_order = orders.into_group_map().into_iter().collect_vec();
-    by_order.sort();
+    by_order.lean_sort();
     let row = |(order, names): (BigUint, Vec<&String>)| {
         vec![format!("order {}", grouped(&order)), names.iter().join(" ")]
     };
@@ -135,7 +136,7 @@ fn counts(puzzle: &Puzzle, count: &Count) -> Vec<Block> {
 pub(super) fn derivations(count: &Count) -> Option<[String; 2]> {
     let positions = count.positions().filter(|_| !count.is_searched())?;
     let formulas = count.realms.iter().map(|it| count.group.formula(&it.look, &it.positions));
-    let terms = formulas.map(|formula| formula.to_string()).sorted().dedup_with_count();
+    let terms = formulas.map(|formula| formula.to_string()).lean_sorted().dedup_with_count();
     let term = |(times, formula)| if times > 1 { format!("{times} · {formula}") } else { formula };
     Some([terms.map(term).join(" + "), count.group.prime_factors(positions).to_string()])
 }

@@ -7,6 +7,7 @@ use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use serde::Serialize;
 
 use crate::language::{Diagnostic, Severity, Span};
+use crate::lean::LeanSort;
 use crate::puzzle::Puzzle;
 
 /// A line longer than this is left undrawn, since wrapped underlines point at nothing.
@@ -58,7 +59,7 @@ fn report(diagnostic: &Diagnostic, color: bool) -> Report<'static, (String, Rang
     let mut labels: Vec<_> =
         [(&diagnostic.span, tint, "here")].into_iter().chain(related).collect();
     // Labels share one excerpt only if they come in the order of the text.
-    labels.sort_by_key(|(span, ..)| (span.source.name != diagnostic.file(), span.bytes.start));
+    labels.lean_sort_by_key(|(span, ..)| (span.source.name != diagnostic.file(), span.bytes.start));
     for (span, tint, what) in labels {
         report.add_label(Label::new(place(span)).with_color(tint).with_message(what));
     }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::count::counted;
 use super::units::bytes;
+use crate::lean::LeanSorted;
 use crate::store::{Cache, Label, Listed};
 
 /// The files that are in the cache, or were until now. It serializes as the command's JSON.
@@ -39,7 +40,7 @@ impl CacheReport {
             }
         };
         let order = |table: &TableReport| (table.puzzle.clone(), table.metric.clone(), table.bytes);
-        let tables = files.into_iter().map(table).sorted_by_key(order).collect_vec();
+        let tables = files.into_iter().map(table).lean_sorted_by_key(order).collect_vec();
         let (folder, bytes) =
             (cache.folder().display().to_string(), tables.iter().map(|it| it.bytes).sum());
         Self { folder, cleared, bytes, tables }

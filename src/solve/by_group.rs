@@ -7,6 +7,7 @@ use super::optimal::{Finding, Optimal, Setting};
 use super::target::Reframed;
 use super::{Activity, Answer, LongSolver, Settings, SolveError, Supervision};
 use crate::group::{Group, Realm};
+use crate::lean::par_map;
 use crate::plan::search_memory;
 use crate::puzzle::{Metric, Position, Puzzle, Sequence, Term, Transformation};
 
@@ -71,7 +72,7 @@ impl<'a> GroupSolver<'a> {
     ) -> Result<Vec<Option<Answer>>, SolveError> {
         let reach = self.group.reacher(&self.puzzle.look);
         let scrambles: Vec<Option<Transformation>> =
-            positions.par_iter().map(|(it, _)| reach(&self.framed_position(it))).collect();
+            par_map(positions, |(it, _)| reach(&self.framed_position(it)));
         drop(reach);
         let solvable = scrambles.iter().flatten().collect_vec();
         let mut findings = self.search(&solvable, watch).into_iter();

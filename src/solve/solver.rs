@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::answer::MAX_SOLUTIONS;
 use super::by_group::GroupSolver;
@@ -12,6 +11,7 @@ use super::by_sweep::{SweepSolver, Swept};
 use super::unsolvable::Judge;
 use super::{Answer, SolveError, Supervision, Unsolvable};
 use crate::group::{Group, Realm};
+use crate::lean::par_map;
 use crate::puzzle::{Metric, Position, Puzzle, Sequence};
 use crate::store::Cache;
 use crate::sweep::USUAL_POSITIONS;
@@ -100,7 +100,7 @@ impl<'a> Solver<'a> {
         watch: Supervision,
     ) -> Result<Vec<Answer>, SolveError> {
         let at_goal = |position| self.leads_to_goal(position, &[]).then(Answer::nothing_to_do);
-        let mut answers: Vec<Option<Answer>> = positions.par_iter().map(at_goal).collect();
+        let mut answers: Vec<Option<Answer>> = par_map(positions, at_goal);
         let mut lower_bounds = vec![1; positions.len()];
         for number in 0..self.realms.len() {
             let mut open = answers.iter().positions(Option::is_none).collect_vec();
@@ -132,7 +132,7 @@ impl<'a> Solver<'a> {
             }
             _ => true,
         };
-        if !answers.par_iter().zip(positions).all(replays) {
+        if par_map(answers.iter().zip(positions), replays).contains(&false) {
             return Err(SolveError::Wrong);
         }
         let answer = |(answer, position): (Option<Answer>, &Position)| {

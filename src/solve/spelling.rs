@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use itertools::Itertools;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
+use crate::lean::LeanSorted;
 use crate::puzzle::{Sequence, Term, Transformation};
 
 /// The most terms in a solution.
@@ -34,7 +34,8 @@ impl<'a> Alphabet<'a> {
         let order = |term: &Term| term.transformation.order().to_i64().unwrap_or(i64::MAX);
         let mut covered = vec![false; terms.len()];
         let mut letters = Vec::new();
-        for (Reverse(order), number) in terms.iter().map(order).map(Reverse).zip(0..).sorted() {
+        for (Reverse(order), number) in terms.iter().map(order).map(Reverse).zip(0..).lean_sorted()
+        {
             if covered[number] {
                 continue;
             }

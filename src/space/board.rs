@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::group::{exchangeable, regions};
+use crate::lean::LeanSorted;
 use crate::puzzle::{
     Arrival, Component, Kind, Look, Piece, Position, Slot, Term, Transformation, Twists, components,
 };
@@ -37,7 +38,7 @@ impl Board {
         let puzzle_slots: Vec<Slot> = kept().map(|(slot, _)| Slot::new(slot)).collect();
 
         let kinds: Vec<(Kind, usize)> =
-            kept().map(|(slot, at)| (pieces[slot].kind, at)).sorted().dedup().collect();
+            kept().map(|(slot, at)| (pieces[slot].kind, at)).lean_sorted().dedup().collect();
         let piece = |(slot, at): (usize, usize)| {
             let Piece { kind, twist } = pieces[slot];
             Piece { kind: Kind::new(kinds.partition_point(|&other| other < (kind, at))), twist }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::lean::LeanSorted;
 use crate::puzzle::{Component, Look, Piece, Position, Slot, Transformation};
 
 /// Neighbouring fields share a table while it has at most this many index bits.
@@ -71,7 +72,7 @@ impl Packing {
         for component in components {
             let mut alphabet = Alphabet { kinds: Vec::new(), len: 0 };
             let kinds = component.slots.iter().map(|slot| look.solved.pieces[slot.index()].kind);
-            for kind in kinds.sorted().dedup() {
+            for kind in kinds.lean_sorted().dedup() {
                 alphabet.kinds.push((Piece { kind, twist: 0 }, alphabet.len));
                 alphabet.len += u64::from(look.shown_twists[kind.index()]);
             }

@@ -9,6 +9,7 @@ use num_integer::Integer;
 use super::Board;
 use super::rank_arrangement::Arrangement;
 use super::rank_twisting::Twisting;
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Kind, Look, Piece, Position, Slot, Transformation};
 
 /// No machine holds two bits for more ranks than this.
@@ -155,7 +156,7 @@ impl Ranking {
 /// The parts that have more than one value, largest first, with the small ones joined.
 fn joined(mut parts: Vec<Part>) -> Vec<Part> {
     parts.retain(|part| part.size > 1);
-    parts.sort_by_key(|part| part.size);
+    parts.lean_sort_by_key(|part| part.size);
     let join = |one: Part, other: Part| {
         if one.size * other.size > JOINED_SIZE {
             return Err((one, other));
@@ -163,7 +164,7 @@ fn joined(mut parts: Vec<Part>) -> Vec<Part> {
         Ok(Part::new([one.digits, other.digits].concat(), one.recolors || other.recolors))
     };
     let parts = parts.into_iter().coalesce(join);
-    parts.sorted_by_key(|part| std::cmp::Reverse(part.size)).collect()
+    parts.lean_sorted_by_key(|part| std::cmp::Reverse(part.size)).collect()
 }
 
 impl Part {

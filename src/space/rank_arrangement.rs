@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::lean::LeanSorted;
 use crate::puzzle::{Component, Kind, Look, Piece, Slot, Transformation};
 
 /// The most entries in the table of one [`Arrangement`].
@@ -35,7 +36,7 @@ impl Arrangement {
     ) -> Option<Self> {
         let solved = component.slots.iter().map(|slot| look.solved.pieces[slot.index()].kind);
         let (counts, kinds): (Vec<usize>, Vec<Kind>) =
-            solved.clone().sorted().dedup_with_count().unzip();
+            solved.clone().lean_sorted().dedup_with_count().unzip();
         let (mut letters, mut len) = (vec![(0, 0); look.shown_twists.len()], kinds.len());
         for (column, (kind, count)) in kinds.iter().zip(&counts).enumerate() {
             letters[kind.index()] = (column, len);

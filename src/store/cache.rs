@@ -11,6 +11,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Words;
+use crate::lean::LeanSorted;
 
 const MAGIC: [u8; 8] = *b"PUZTABLE";
 /// Raise it whenever the files, or the meaning of a table's bits, change.
@@ -149,7 +150,11 @@ impl Cache {
                 modified: metadata.modified().ok(),
             })
         };
-        Ok(entries.into_iter().filter_map(listed).sorted_by_key(|file| file.path.clone()).collect())
+        Ok(entries
+            .into_iter()
+            .filter_map(listed)
+            .lean_sorted_by_key(|file| file.path.clone())
+            .collect())
     }
 
     /// Removes what [`Self::list`] gives, and gives that.
@@ -162,7 +167,7 @@ impl Cache {
     /// Removes all but the newest files that fit in `room` bytes.
     fn trim(&self, room: u64) -> io::Result<()> {
         let mut bytes = 0;
-        for file in self.list()?.iter().sorted_by_key(|file| file.modified).rev() {
+        for file in self.list()?.iter().lean_sorted_by_key(|file| file.modified).rev() {
             bytes += file.bytes;
             if bytes > room {
                 file.remove()?;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{StorageError, Volume};
+use crate::lean::LeanSort;
 
 /// Where a chunk lies in its volume. Empty chunks have no entry.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -141,7 +142,7 @@ impl LayerWriter {
 
     pub(crate) fn finish(self) -> Layer {
         let mut entries = self.entries.into_inner().expect("no thread has panicked");
-        entries.sort_by_key(|entry| entry.chunk);
+        entries.lean_sort_by_key(|entry| entry.chunk);
         let entries = entries.into_iter().map(|entry| (entry, Arc::clone(&self.volume))).collect();
         Layer { chunks: self.chunks, entries }
     }

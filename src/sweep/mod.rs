@@ -21,6 +21,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use crate::lean::par_map;
 use crate::search::Stop;
 use shard::{SHARDS, Shard, shard_of};
 
@@ -182,7 +183,7 @@ impl Sweep {
             }
             piles
         };
-        let piles: Vec<Vec<Vec<u64>>> = tasks.par_chunks(1).map(sorted).collect();
+        let piles: Vec<Vec<Vec<u64>>> = par_map(tasks.chunks(1), sorted);
         self.shards.par_iter_mut().enumerate().for_each(|(index, shard)| {
             piles.iter().for_each(|piles| shard.add(&piles[index], distance));
         });

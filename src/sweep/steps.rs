@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::fan::{Fan, Scratch};
 use super::gates::{Gates, Sight};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Puzzle, Sequence, Term};
 use crate::space::Board;
 
@@ -33,7 +34,7 @@ impl Steps {
             fan: Fan::new(board, &effects, !board.look.interchangeable.is_empty()),
             gates: (!puzzle.rules.is_empty()).then(|| Gates::new(puzzle, board, &terms)),
             all: (0..terms.len() as u32).collect(),
-            by_cost: by_cost.into_iter().sorted().collect(),
+            by_cost: by_cost.into_iter().lean_sorted().collect(),
             terms: terms.into_iter().map(|term| (term.sequence, term.cost as usize)).collect(),
         }
     }

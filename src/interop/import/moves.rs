@@ -12,6 +12,7 @@ use super::move_names::{name_moves, warn_of_false_powers};
 use super::recipes::Recipes;
 use crate::interop::names::is_rotation;
 use crate::language::{Diagnostic, Diagnostics, read_sequence};
+use crate::lean::{LeanSort, LeanSorted};
 use crate::puzzle::{Move, MoveId, NamedSequence, Phrase, Power, Puzzle, Sequence, Transformation};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +37,7 @@ pub(super) fn declare_moves(draft: &Draft, puzzle: &mut Puzzle, diagnostics: &mu
         return;
     }
     let mut ids = vec![MoveId::new(0); entries.len()];
-    for (id, index) in (0..entries.len()).sorted_by_key(|&index| roles[index]).enumerate() {
+    for (id, index) in (0..entries.len()).lean_sorted_by_key(|&index| roles[index]).enumerate() {
         ids[index] = MoveId::new(id);
     }
 
@@ -55,7 +56,7 @@ pub(super) fn declare_moves(draft: &Draft, puzzle: &mut Puzzle, diagnostics: &mu
             bodies[index].powers.extend(part);
         }
     }
-    puzzle.rules.pivots.sort_unstable();
+    puzzle.rules.pivots.lean_sort();
     warn_of_false_powers(draft, &reader.by_name, &effects, diagnostics);
 
     let of_role = |role: Role| roles.iter().positions(move |&it| it == role);
@@ -86,7 +87,7 @@ fn order_of_use(
     }
     let circles = kosaraju_scc(&uses);
     for circle in circles.iter().filter(|it| it.len() > 1 || uses.contains_edge(it[0], it[0])) {
-        let mut places = circle.iter().sorted().rev().map(|node| &entries[node.index()].place);
+        let mut places = circle.iter().lean_sorted().rev().map(|node| &entries[node.index()].place);
         let Some(last) = places.next() else { continue };
         let error = Diagnostic::error(last, format!("move `{last}` is defined by itself"))
             .with_hint("make it only from moves that do not use it");
@@ -95,7 +96,7 @@ fn order_of_use(
         );
     }
     let order = circles.into_iter().flatten().map(NodeIndex::index);
-    order.sorted_by_key(|&index| recipes[index].is_some()).collect()
+    order.lean_sorted_by_key(|&index| recipes[index].is_some()).collect()
 }
 
 /// What each entry does. A KPuzzle's derived move that repeats another gets that one as its recipe.

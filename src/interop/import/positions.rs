@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::legend::{Legend, Seen, UNASKED};
 use super::sets::{Lists, Set};
 use crate::language::{Diagnostic, Span};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Look, Piece, Position, Puzzle};
 
 /// A scramble's pieces, and the solved position that it is to reach.
@@ -96,7 +97,7 @@ pub(super) fn check_pieces(
             let labels = surplus.iter().filter(|(_, count)| count.signum() == sign).map(|it| it.0);
             Some(format!("{fault} {}", labels.take(12).join(", "))).filter(|it| !it.ends_with(' '))
         });
-    let sorts = |list: &[Seen]| list.iter().map(|it| it.sort()).sorted().collect_vec();
+    let sorts = |list: &[Seen]| list.iter().map(|it| it.sort()).lean_sorted().collect_vec();
     let fault = match faults.format("; ").to_string() {
         faults if !faults.is_empty() => format!("has the wrong pieces: {faults}"),
         _ if sorts(pieces) != sorts(solved) => "hides twists that show when it is solved".into(),

@@ -9,6 +9,7 @@ use super::draft::{Draft, Illegal};
 use super::legend::Legend;
 use super::sets::{Cell, Set};
 use crate::language::{Diagnostic, Diagnostics};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Arrival, Kind, Placing, Puzzle, Slot};
 
 /// Each set's labels in ascending order, with their slots. A set goes by its first slot.
@@ -36,13 +37,13 @@ pub(super) fn declare_rules(
         let pieces = block.iter().flat_map(|(set, cells)| cells.iter().map(move |it| (set, it)));
         let slots =
             pieces.flat_map(|(set, cell)| homes.bandaged(set, cell, draft.first, diagnostics));
-        bandages.push(slots.map(kind).sorted().dedup().collect());
+        bandages.push(slots.map(kind).lean_sorted().dedup().collect());
     }
     bandages.retain(|kinds| !kinds.is_empty());
     let forbidden = forbidden.into_iter().filter(|(_, kinds)| !kinds.is_empty());
     let placing = |(slot, kinds): (Slot, Vec<Kind>)| Placing {
         slot,
-        kinds: kinds.into_iter().sorted().dedup().collect(),
+        kinds: kinds.into_iter().lean_sorted().dedup().collect(),
     };
     (puzzle.rules.forbidden, puzzle.rules.bandages) = (forbidden.map(placing).collect(), bandages);
     if puzzle.rules.bandages.is_empty() {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::interop::names::{make_distinct, respell};
 use crate::language::limits::MAX_NAME;
 use crate::language::{is_name_character, split_number};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Label, Puzzle};
 
 /// The same puzzle with valid names, and a line for each name that changed.
@@ -49,7 +50,7 @@ fn rename<'a>(
         word
     };
     // A name that is valid has the first claim to itself.
-    let names = names.sorted_by_cached_key(|name| spelt(name) != **name).collect_vec();
+    let names = names.lean_sorted_by_key(|name| spelt(name) != **name).collect_vec();
     let valid = make_distinct(names.iter().map(|name| spelt(name)).collect(), |name| {
         matches!(name, "" | "rest" | "except") || forbidden(name)
     });

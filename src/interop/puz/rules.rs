@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::lists::Lists;
 use crate::interop::wrap::wrap;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Label, MoveId, Need, OrbitId, Placing, Puzzle, Slot};
 
 pub(super) fn rule_statements(lists: &Lists) -> Vec<String> {
@@ -109,7 +110,7 @@ impl<'a> Pieces<'a> {
             self.by_color.get(puzzle.word_for(**kind)).is_some_and(|it| it.iter().all(is_covered))
         };
         let (colored, others): (Vec<&Kind>, Vec<&Kind>) = kinds.iter().partition(is_whole_color);
-        let slots = others.into_iter().flat_map(|kind| &self.homes[kind]).copied().sorted();
+        let slots = others.into_iter().flat_map(|kind| &self.homes[kind]).copied().lean_sorted();
         let colors = colored.into_iter().map(|&kind| puzzle.word_for(kind)).unique();
         colors.map(String::from).chain(self.lists.with_orbits(&slots.collect_vec())).collect()
     }

@@ -11,6 +11,7 @@ use num_integer::Integer;
 
 use crate::interop::export::Refusal;
 use crate::interop::names::{make_distinct, respell};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Arrival, Component, Piece, Puzzle, Slot, Transformation, Twists, components};
 
 const MAX_SLOTS: usize = 255;
@@ -99,7 +100,8 @@ impl Set {
             return Vec::new();
         }
         let arrivals = self.slots.iter().map(|&slot| transformation.arrival(slot));
-        let mut sources = arrivals.clone().zip(1..).sorted().map(|(_, source): (_, usize)| source);
+        let mut sources =
+            arrivals.clone().zip(1..).lean_sorted().map(|(_, source): (_, usize)| source);
         self.block(sources.join(" "), arrivals.map(|to| to.twist % self.twists).join(" "))
     }
 

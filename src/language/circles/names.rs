@@ -14,6 +14,7 @@ use crate::language::range::split_number;
 use crate::language::source::{Source, Span};
 use crate::language::statement::Statement;
 use crate::language::syntax::parse_file;
+use crate::lean::LeanSorted;
 
 impl Disks {
     /// The statements, and how many slots they declare. Hubs come last, so they are easy to omit.
@@ -114,7 +115,7 @@ impl Disks {
         // A disk called `a1` would be hidden by a slot of that name.
         taken.extend(self.names.iter().map(|name| split_number(name.text()).0.into()));
         let mut prefixes = HashMap::new();
-        for (&orbit, name) in given.iter().sorted_by_key(|(orbit, _)| **orbit) {
+        for (&orbit, name) in given.iter().lean_sorted_by_key(|(orbit, _)| **orbit) {
             let initial: String =
                 name.text().chars().take(1).filter(|it| it.is_alphabetic()).collect();
             let is_free =

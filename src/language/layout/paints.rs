@@ -10,6 +10,7 @@ use crate::language::include::Definition;
 use crate::language::keyword::Keyword;
 use crate::language::source::Span;
 use crate::language::suggest::{nearest, suggest};
+use crate::lean::LeanSort;
 use crate::puzzle::{Kind, Layout, Puzzle, Tint};
 
 /// Adds the `paint` statements to `layout`, and checks every color that is named.
@@ -76,7 +77,7 @@ pub(super) fn declare_paints(
 
 fn color_hint(name: &Span) -> String {
     let mut names: Vec<&str> = csscolorparser::NAMED_COLORS.keys().map(|it| it.as_str()).collect();
-    names.sort_unstable();
+    names.lean_sort();
     match nearest(name.text(), names) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("use a CSS color's name, or say what it is: `paint {name} = \"#c0392b\"`"),

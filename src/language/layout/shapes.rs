@@ -10,6 +10,7 @@ use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
 use crate::language::keyword::Keyword;
 use crate::language::suggest::suggest;
+use crate::lean::LeanSort;
 
 /// Points of all different shapes, and of all their copies.
 const MAX_POINTS: usize = 1 << 18;
@@ -56,7 +57,7 @@ impl<'a> Shapes<'a> {
             let word = &figure.word;
             let Some(named) = self.named.get(word.text()) else {
                 let mut known: Vec<&str> = self.named.keys().copied().collect();
-                known.sort_unstable();
+                known.lean_sort();
                 let hint = || suggest(word.text(), "shapes", SHAPES.into_iter().chain(known));
                 if !self.incomplete {
                     let error = Diagnostic::error(word, format!("unknown shape `{word}`"));

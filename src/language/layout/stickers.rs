@@ -13,6 +13,7 @@ use crate::language::include::Definition;
 use crate::language::keyword::Keyword;
 use crate::language::orbits::Orbits;
 use crate::language::source::Span;
+use crate::lean::LeanSort;
 use crate::puzzle::{Layout, Mark, Patch, Slot};
 
 /// A slot's stickers, each with the entry that placed it.
@@ -56,7 +57,7 @@ pub(super) fn place_stickers(
         }
     }
     layout.marks.append(&mut placer.marks);
-    layout.marks.sort_by_key(|mark| mark.loose);
+    layout.marks.lean_sort_by_key(|mark| mark.loose);
     for (slot, (_, stickers)) in &placer.slots {
         layout.stickers.insert(*slot, stickers.values().map(|(patch, _)| patch.clone()).collect());
     }

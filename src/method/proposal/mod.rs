@@ -16,6 +16,7 @@ use super::mechanism::{Family, Mechanism};
 use super::table::Budget;
 use crate::group::arrangements;
 use crate::invariant::list;
+use crate::lean::LeanSorted;
 use crate::puzzle::{Aim, Goal, Label, NamedSequence, Phrase, Puzzle, Sequence, Slot, Stage};
 use pool::Pool;
 use selection::Selector;
@@ -39,7 +40,8 @@ pub(crate) fn propose_method(puzzle: &Puzzle, budget: Budget) -> Result<Puzzle, 
     let shown = mechanism
         .slots()
         .filter(|&slot| puzzle.kinds[mechanism.kind(slot).index()].label != Label::Blank);
-    let families = shown.into_group_map_by(|&slot| mechanism.family(slot)).into_values().sorted();
+    let families =
+        shown.into_group_map_by(|&slot| mechanism.family(slot)).into_values().lean_sorted();
     // Pieces that never move still say where their interchangeable colors belong.
     let matters =
         |&slot: &Slot| is_moved(slot) || matches!(mechanism.family(slot), Family::Set(..));
@@ -136,7 +138,7 @@ fn describe(mechanism: &Mechanism, slots: &[Slot]) -> String {
             _ => orbit.clone(),
         }
     };
-    let sorts = slots.iter().copied().into_group_map_by(sort).into_values().sorted();
+    let sorts = slots.iter().copied().into_group_map_by(sort).into_values().lean_sorted();
     let part = |slots: Vec<Slot>| match slots[..] {
         [only] => puzzle.slot_name(only).to_owned(),
         _ => format!("{} {}", slots.len(), sort(&slots[0])),

@@ -12,6 +12,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settled::Settled;
+use crate::lean::LeanSort;
 use crate::method::chain::Chain;
 use crate::puzzle::{
     Arrival, Look, Metric, Power, Puzzle, Sequence, Slot, TooManyTerms, Transformation,
@@ -93,7 +94,7 @@ impl Pool {
         });
         let mut found =
             by_effect.into_values().filter(|each| !each.effect.is_identity()).collect_vec();
-        found.sort_by_cached_key(|each| (each.rank(), each.sequence.clone()));
+        found.lean_sort_by_key(|each| (each.rank(), each.sequence.clone()));
 
         // The shortest alone may all leave some piece, or some parity, as it is.
         let mut journeys = FxHashSet::default();

@@ -10,6 +10,7 @@ use super::describe;
 use super::pool::{Candidate, Pool};
 use super::settled::Settled;
 use crate::group::ShortWords;
+use crate::lean::LeanSorted;
 use crate::method::MethodError;
 use crate::method::keys::Keys;
 use crate::method::mechanism::Mechanism;
@@ -95,8 +96,11 @@ impl<'a> Selector<'a> {
                     (Reverse(cost * 64 / each.len()), ends.into_iter().min(), &each.sequence)
                 })
             });
-            let best =
-                shortcuts.sorted().unique_by(|(_, end, _)| end.clone()).take(count).collect_vec();
+            let best = shortcuts
+                .lean_sorted()
+                .unique_by(|(_, end, _)| end.clone())
+                .take(count)
+                .collect_vec();
             chosen.extend(best.iter().map(|&(_, _, sequence)| sequence.clone()));
             if best.is_empty() || round + 1 == SHORTCUTS.len() {
                 break;
@@ -124,7 +128,7 @@ fn free_moves(pool: &Pool) -> Vec<Sequence> {
         .map(|each| each.sequence.powers[0]);
     let forwards = powers.map(|Power { of, amount }| Power { of, amount: amount.abs() });
     forwards
-        .sorted()
+        .lean_sorted()
         .unique_by(|power| power.of)
         .map(|power| Sequence { powers: vec![power] })
         .collect()

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use crate::lean::LeanSorted;
 use crate::method::mechanism::Mechanism;
 use crate::method::view::look_of_classes;
 use crate::puzzle::{Kind, Look, Slot};
@@ -24,7 +25,7 @@ impl<'a> Settled<'a> {
 
     /// Finishes the open stage, and returns its slots in ascending order.
     pub(super) fn close(&mut self) -> Vec<Slot> {
-        let slots = self.open.drain(..).sorted().collect_vec();
+        let slots = self.open.drain(..).lean_sorted().collect_vec();
         self.closed.extend(&slots);
         self.closed_positions = self.mechanism.group.positions(&self.closed_look());
         slots

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use super::tally::Tally;
 use super::two_way::is_two_way;
 use super::{Journal, Least, Limits, Problem, Search, Stop};
+use crate::lean::LeanSort;
 use crate::puzzle::{Position, Transformation};
 use crate::space::Symmetries;
 use crate::store::LevelId;
@@ -101,7 +102,7 @@ impl<'a> FrontierSearch<'a> {
     fn join_known(&mut self) -> Result<(), Stop> {
         let class = |set: &Arc<KeySet>| set.len().ilog(JOIN_FACTOR);
         while self.known.len() >= JOIN_FACTOR {
-            self.known.sort_by_key(class);
+            self.known.lean_sort_by_key(class);
             let is_one_class =
                 |sets: &[Arc<KeySet>]| class(&sets[0]) == class(&sets[JOIN_FACTOR - 1]);
             let Some(start) = self.known.windows(JOIN_FACTOR).position(is_one_class) else { break };

@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use super::kernel::{
     BAND_ROWS, Lookahead, Part, RowAddresses, columns_to_rows, gather, rows_to_columns,
 };
 use super::record::{Recorder, Tally};
 use super::vector::{Bits, Instructions, Vector, VectorPath};
+use crate::lean::par_map;
 use crate::search::{Limits, Stop};
 use crate::space::matrix::{ColumnMaps, Link, Links, MapId, Row, Shape};
 use crate::store::{SharedWords, Words};
@@ -122,7 +121,9 @@ impl<'a> Pass<'a> {
             }
             Ok(tally)
         };
-        workspaces.par_iter_mut().map(work).try_reduce(Tally::default, |a, b| Ok(a.merge(b)))
+        par_map(workspaces, work)
+            .into_iter()
+            .try_fold(Tally::default(), |all, own: Result<_, Stop>| Ok(all.merge(own?)))
     }
 
     #[cfg(target_arch = "x86_64")]

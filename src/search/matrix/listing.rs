@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rayon::prelude::*;
-
+use crate::lean::par_map;
 use crate::puzzle::{Look, Piece, Position, Slot};
 use crate::search::Least;
 use crate::space::Symmetry;
@@ -85,5 +84,5 @@ pub(super) fn least_positions(
     let share = |first: usize| {
         (first as Row..rows).step_by(threads).fold((Least::new(limit), Vec::new()), offer_row).0
     };
-    (0..threads).into_par_iter().map(share).reduce(|| Least::new(limit), Least::merge).into_sorted()
+    par_map(0..threads, share).into_iter().fold(Least::new(limit), Least::merge).into_sorted()
 }

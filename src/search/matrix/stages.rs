@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::dense::Pass;
 use super::kernel::BAND_ROWS;
 use super::record::Tally;
+use crate::lean::par_map;
 use crate::search::Stop;
 use crate::space::matrix::{Link, Links, MapId, Row, likeness};
 
@@ -74,7 +75,7 @@ impl<F: Fn(Row, usize) -> Link + Sync> LinkTable<F> {
                 + maps.iter().unique().count() * sampled.len() / bands;
         }
         (apart < together + PASS_COST * sampled.len() && self.per_row > 1)
-            .then(|| (0..self.per_row).into_par_iter().map(|link| self.stage(&[link])).collect())?
+            .then(|| par_map(0..self.per_row, |link| self.stage(&[link])).into_iter().collect())?
     }
 
     /// The most that separate stages hold.

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
+use crate::lean::LeanSorted;
 use crate::puzzle::Transformation;
 use crate::space::matrix::{Link, MapId, Matrix, Row};
 
@@ -34,7 +35,7 @@ pub(crate) fn power_families(terms: &[Transformation]) -> Vec<Vec<usize>> {
     let mut unused: FxHashMap<&Transformation, usize> = terms.iter().zip(0..).collect();
     let powers = terms.iter().filter_map(|term| Some((term.order().to_usize()? - 1, term)));
     let mut families = Vec::new();
-    for (count, term) in powers.sorted_by_key(|&(count, _)| std::cmp::Reverse(count)) {
+    for (count, term) in powers.lean_sorted_by_key(|&(count, _)| std::cmp::Reverse(count)) {
         let all =
             std::iter::successors(Some(term.clone()), |power| Some(power.then(term))).take(count);
         let family: Option<Vec<usize>> = all.map(|power| unused.get(&power).copied()).collect();
@@ -59,7 +60,7 @@ impl<'m> Unions<'m> {
         let (rows, families) = (matrix.shape.rows(), power_families(terms));
         families.first()?;
         let images = family_images(matrix, metric, &families, terms.len())?;
-        let shared: Vec<usize> = families.iter().flatten().copied().sorted().collect();
+        let shared: Vec<usize> = families.iter().flatten().copied().lean_sorted().collect();
         let alone = (0..terms.len()).filter(|term| shared.binary_search(term).is_err());
         let links_of = |family: &Vec<usize>| family.iter().map(|&term| own[term]).collect();
         let mut unions = Self {

@@ -4,9 +4,9 @@
 use std::time::Instant;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::LongSolver;
+use crate::lean::par_map;
 use crate::puzzle::{Sequence, Term, Transformation};
 use crate::space::Symmetries;
 
@@ -37,7 +37,7 @@ impl LongSolver<'_> {
             let first = firsts.next().filter(|_| best.len() > 1 && Instant::now() < deadline);
             let Some(first) = first else { break };
             let solve = |nth| views.solve(element, self.beam.width(work), nth, Some(deadline));
-            let found = (first..first + at_once).into_par_iter().filter_map(solve);
+            let found = par_map(first..first + at_once, solve).into_iter().flatten();
             best = found.min_by_key(Vec::len).filter(|it| it.len() < best.len()).unwrap_or(best);
         }
         best

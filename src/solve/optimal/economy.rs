@@ -7,6 +7,7 @@
 use super::pattern::{self, Pattern};
 use super::table::{FullTable, LOOK_UP_NANOSECONDS};
 use super::{Grammar, Optimal, Supervision, coarse};
+use crate::lean::LeanSort;
 
 /// Beginning a layer, however few nodes it has.
 const LAYER_NANOSECONDS: f64 = 60.0;
@@ -209,7 +210,7 @@ impl Optimal {
     fn choose_patterns(&mut self, length: usize) {
         let mut all = std::mem::take(&mut self.ledger.idle);
         all.append(&mut self.patterns);
-        all.sort_by_key(|pattern| std::cmp::Reverse(pattern.depth()));
+        all.lean_sort_by_key(|pattern| std::cmp::Reverse(pattern.depth()));
         let cost =
             |count: &usize| self.walk_nanoseconds(length, self.ball.radius(), &all[..*count]);
         let best = (0..=all.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)));

@@ -15,6 +15,7 @@ use super::grammar::{Edge, Grammar};
 use super::pattern::Pattern;
 use super::walker::{Layer, Walker};
 use super::{Activity, Path, Supervision};
+use crate::lean::LeanSorted;
 use crate::puzzle::Transformation;
 use crate::search::Stop;
 use crate::space::Mover;
@@ -105,7 +106,7 @@ impl Round<'_> {
 
         let Queue { found, unfinished, .. } = queue.into_inner().expect("no thread has panicked");
         let in_order = |(_, found): (usize, ByBeginning)| {
-            found.into_iter().sorted().flat_map(|(_, paths)| paths).take(self.wanted).collect()
+            found.into_iter().lean_sorted().flat_map(|(_, paths)| paths).take(self.wanted).collect()
         };
         found.into_iter().take(unfinished).map(in_order).collect()
     }

@@ -4,8 +4,9 @@ use std::hash::BuildHasher;
 
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashTable;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
+
+use crate::lean::par_map;
 
 /// The number of a column map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
@@ -151,8 +152,7 @@ impl ColumnMaps {
     pub(super) fn add(&mut self, maps: Vec<ColumnMap>) -> Vec<MapId> {
         let ids = self.intern(maps);
         let new = self.inverses.len()..self.maps.len();
-        let inverses =
-            self.intern(self.maps[new.clone()].par_iter().map(ColumnMap::inverse).collect());
+        let inverses = self.intern(par_map(&self.maps[new.clone()], ColumnMap::inverse));
         self.inverses.resize(self.maps.len(), MapId::NONE);
         for (index, inverse) in new.zip(inverses) {
             self.inverses[index] = inverse;
@@ -162,7 +162,7 @@ impl ColumnMaps {
     }
 
     fn intern(&mut self, maps: Vec<ColumnMap>) -> Vec<MapId> {
-        let fingerprints: Vec<u64> = maps.par_iter().map(ColumnMap::fingerprint).collect();
+        let fingerprints = par_map(&maps, ColumnMap::fingerprint);
         let id = |(map, fingerprint): (ColumnMap, u64)| {
             if map.is_identity() {
                 return MapId::IDENTITY;

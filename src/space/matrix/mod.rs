@@ -25,6 +25,7 @@ pub(crate) use view::Views;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::lean::LeanSorted;
 use crate::puzzle::{Piece, Position, Slot, Transformation};
 use crate::space::Symmetry;
 use crate::store::fingerprint;
@@ -124,7 +125,8 @@ impl Matrix<'_> {
 /// The terms of all metrics, each once, and which of them each metric has. Those of a shorter
 /// metric come first, since rows are ordered to suit the first links best.
 fn distinct_terms(metrics: &[Vec<Transformation>]) -> (Vec<Transformation>, Vec<Vec<usize>>) {
-    let terms = metrics.iter().sorted_by_key(|terms| terms.len()).flatten().unique().collect_vec();
+    let terms =
+        metrics.iter().lean_sorted_by_key(|terms| terms.len()).flatten().unique().collect_vec();
     let numbers: FxHashMap<&Transformation, usize> = terms.iter().copied().zip(0..).collect();
     let of_metrics =
         metrics.iter().map(|own| own.iter().map(|term| numbers[term]).collect()).collect();

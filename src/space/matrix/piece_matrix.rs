@@ -17,6 +17,7 @@ use super::{
     Views, distinct_terms, likeness,
 };
 use crate::group::Group;
+use crate::lean::par_map;
 use crate::puzzle::{Piece, Position, Slot, Transformation};
 use crate::space::{KeyMap, Symmetries, Symmetry};
 
@@ -213,7 +214,7 @@ impl Routes<'_> {
         for batch in products.chunks((1 << 19) / width) {
             let map =
                 |product: &Vec<usize>| ColumnMap::new(self.classes.destinations(product), width);
-            ids.extend(maps.add(batch.par_iter().map(map).collect()));
+            ids.extend(maps.add(par_map(batch, map)));
             allowance.check(maps.bytes() + 80 * products.len() as u64)?;
         }
         let map_of_route = product_of_route

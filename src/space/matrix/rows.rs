@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::keys::{Keys, MISSING};
 use super::{Allowance, Link, Links, MapId, NoMatrix, Row, Views};
+use crate::lean::LeanSort;
 use crate::puzzle::{Kind, Transformation};
 use crate::space::{KeyMap, Symmetry};
 
@@ -80,7 +81,7 @@ impl<'a> Reducer<'a> {
     pub(super) fn into_recolorings(self, rows: &mut Rows) -> Vec<Vec<Kind>> {
         let mut known: Vec<_> =
             self.recolorings.into_inner().expect("no thread has panicked").into_iter().collect();
-        known.sort();
+        known.lean_sort();
         let mut numbers = vec![0; known.len()];
         (0..).zip(&known).for_each(|(new, &(_, old))| numbers[old as usize] = new);
         if !known.is_empty() {

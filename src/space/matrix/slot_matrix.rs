@@ -18,6 +18,7 @@ use super::{
     Allowance, Cell, ColumnMap, ColumnMaps, Link, Links, Matrix, NoMatrix, Numbering, Row, Shape,
     SlotSplit, distinct_terms, likeness,
 };
+use crate::lean::par_map;
 use crate::puzzle::{Kind, Piece, Position, Slot, Transformation};
 use crate::space::{Board, KeyMap, Packing, Symmetries};
 
@@ -96,8 +97,7 @@ impl<'a> Matrix<'a> {
             shape.push(of_rows.len(), of_columns.len());
             of_rows.iter().for_each(|&row| _ = rows.add(&[row]));
         }
-        let columns: Vec<Keys> =
-            classes.into_par_iter().map(|[_, columns]| Keys::sorted(1, columns)).collect();
+        let columns = par_map(classes, |[_, columns]| Keys::sorted(1, columns));
         let ends = shape.runs().map(|(rows, _)| rows.end).collect();
         let numbering =
             SlotNumbering { packing: packing.clone(), split: split.clone(), rows, columns, ends };
@@ -108,7 +108,7 @@ impl<'a> Matrix<'a> {
                 .map(|each| each.crossings(COLUMNS, columns.all().iter().copied()))
                 .collect_vec()
         };
-        let arriving: Vec<Vec<Vec<u64>>> = numbering.columns.par_iter().map(arriving).collect();
+        let arriving: Vec<Vec<Vec<u64>>> = par_map(&numbering.columns, arriving);
         let mut first_link = vec![0];
         for term in 0..terms.len() {
             first_link.push(
@@ -132,7 +132,7 @@ impl<'a> Matrix<'a> {
                 (leaving, made)
             };
             let routes: Vec<(Vec<u64>, Vec<ColumnMap>)> =
-                crossings.par_iter().zip(&arriving[class]).map(routes).collect();
+                par_map(crossings.iter().zip(&arriving[class]), routes);
             let routes =
                 routes.into_iter().map(|(leaving, made)| (leaving, maps.add(made))).collect_vec();
             allowance.check(maps.bytes())?;
@@ -191,7 +191,7 @@ fn all_classes(board: &Board, split: &SlotSplit, packing: &Packing) -> Vec<[Vec<
                 keys
             })
         };
-        shares(&kinds, slots[COLUMNS].len()).into_par_iter().map(class).collect::<Vec<_>>()
+        par_map(shares(&kinds, slots[COLUMNS].len()), class)
     };
     let both = |(first, second): (&[Vec<u64>; 2], &[Vec<u64>; 2])| {
         [ROWS, COLUMNS].map(|side| {

@@ -6,6 +6,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::lean::LeanSorted;
 use crate::puzzle::{Component, Kind, Slot};
 use crate::space::Board;
 
@@ -29,7 +30,7 @@ pub(crate) struct SlotSplitSize {
 /// The kinds of a component, each with its number of pieces.
 pub(super) fn kinds_of(board: &Board, component: &Component) -> Vec<(usize, Kind)> {
     let kinds = component.slots.iter().map(|slot| board.look.solved.pieces[slot.index()].kind);
-    kinds.sorted().dedup_with_count().collect()
+    kinds.lean_sorted().dedup_with_count().collect()
 }
 
 impl SlotSplit {

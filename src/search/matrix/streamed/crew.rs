@@ -2,8 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
+use crate::lean::par_map;
 use crate::search::Stop;
 
 /// Gives each of `0..count` to one of `hands`, in rising order, so that files are read and written
@@ -15,10 +14,11 @@ pub(super) fn share_out<H: Send>(
 ) -> Result<(), Stop> {
     let next = AtomicUsize::new(0);
     let needed = hands.len().min(count);
-    hands[..needed].par_iter_mut().try_for_each(|hand| {
+    let outcomes = par_map(&mut hands[..needed], |hand| {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let done =
             indices.take_while(|&index| index < count).try_for_each(|index| work(hand, index));
         done.inspect_err(|_| next.store(count, Ordering::Relaxed))
-    })
+    });
+    outcomes.into_iter().collect()
 }

@@ -6,6 +6,7 @@ use super::super::listing::Lister;
 use super::StreamedSearch;
 use super::crew::share_out;
 use super::records::{Cells, Cursor, records};
+use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Piece, Position};
 use crate::search::{Least, Stop};
 use crate::space::matrix::Cell;
@@ -49,7 +50,7 @@ impl StreamedSearch<'_> {
         let all = all
             .chunks(look.solved.pieces.len())
             .map(|words| Position { pieces: words.iter().map(piece).collect() });
-        Ok(all.sorted().dedup().take(limit).collect())
+        Ok(all.lean_sorted().dedup().take(limit).collect())
     }
 
     /// Whether the level at `depth` has `cell`. `None` if the rank that would know has forgotten.
