@@ -6,6 +6,7 @@
 mod measure;
 
 use std::process::Command;
+use std::time::Duration;
 
 use measure::measure;
 use serde_json::Value;
@@ -17,6 +18,9 @@ const SEARCHES: [(&str, &[&str]); 2] = [
     ("Joint", &["analyze", "turnstile", "--format=json"]),
 ];
 const RUNS: usize = 3;
+/// A virtual machine hands freed memory back to its host within seconds, and pays to get it again.
+/// Without a pause, only the runs that take all their memory at once would be spared that.
+const PAUSE: Duration = Duration::from_secs(4);
 
 /// A name, the number of ranks or 0 for no MPI, and flags.
 const CASES: [(&str, usize, &[&str]); 9] = [
@@ -97,10 +101,11 @@ fn run(ranks: usize, flags: &[&str]) -> Run {
     let mut command = Command::new(if ranks > 0 { "mpirun" } else { BINARY });
     if ranks > 0 {
         command.args(["--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]);
-        command.args(["-n", &ranks.to_string(), BINARY]);
+        command.args(["--mca", "pml", "ob1", "-n", &ranks.to_string(), BINARY]);
     }
     let log = tempfile::NamedTempFile::new().unwrap();
     command.current_dir(&folder).args(flags).stderr(log.reopen().unwrap());
+    std::thread::sleep(PAUSE);
     let before = transfers();
     let measured = measure(&mut command);
     let after = transfers();
