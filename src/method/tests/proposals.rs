@@ -80,7 +80,7 @@ fn the_cube_gets_a_method() {
 }
 
 #[test]
-#[ignore = "takes some ten seconds"]
+#[ignore = "takes minutes"]
 fn many_identical_pieces_are_settled_a_few_at_a_time() {
     let rings = "orbit beads { 1..38 }\nmove L = (1..20)\nmove R = (6 21..24 1 25..38)
         colors beads = red*10 yellow*9 black*10 blue*9";
