@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::grid::Grid;
 use super::row_set::RowSet;
+use crate::lean::LeanSorted;
 use crate::search::{Site, Stop};
 use crate::space::matrix::{ColumnMaps, Link, MapId, Row};
 
@@ -34,9 +35,18 @@ pub(super) struct Routes {
 struct BlockRoutes {
     pulls: Vec<Pull>,
     sources: Vec<Row>,
-    /// By how many ranks behind the sources lie: the windows, as ranges of those two lists. Every
-    /// rank has as many, so some are empty.
-    windows: Vec<Vec<[Range<usize>; 2]>>,
+    /// In the order of work: how many ranks behind the sources lie, and ranges of those two lists.
+    /// Every rank has as many, so some may be empty.
+    windows: Vec<(usize, [Range<usize>; 2])>,
+}
+
+/// A window whose pulls are not known yet.
+struct Cut {
+    behind: usize,
+    /// How far through the block it comes. Ranks wait for each other at each message, so the owners
+    /// take turns: a rank that pulls most from itself would otherwise first be late and then idle.
+    turn: u64,
+    sources: Range<usize>,
 }
 
 /// Rising rows of one rank, and the pulls from them, in which those of one map are neighbours.
@@ -83,47 +93,39 @@ impl Routes {
             };
             BlockRoutes::new(ends, rows.flat_map(of_row))
         };
-        let mut blocks: Vec<BlockRoutes> = (0..ends.targets.blocks).map(of_block).collect();
-        let counts = blocks.iter().flat_map(|block| &block.windows).map(|all| all.len() as u64);
-        let counts = ends.site.combine(Ok(counts.collect()), u64::max)?;
-        for (windows, count) in blocks.iter_mut().flat_map(|block| &mut block.windows).zip(counts) {
-            windows.resize(count as usize, [0..0, 0..0]);
-        }
-        Ok(Self { blocks })
+        Ok(Self { blocks: (0..ends.targets.blocks).map(of_block).try_collect()? })
     }
 
     pub(super) fn windows(&self, block: usize) -> impl Iterator<Item = Window<'_>> {
         let BlockRoutes { pulls, sources, windows } = &self.blocks[block];
-        windows.iter().enumerate().flat_map(move |(behind, windows)| {
-            windows.iter().cloned().map(move |[of_sources, of_pulls]| Window {
-                behind,
-                sources: &sources[of_sources],
-                pulls: &pulls[of_pulls],
-            })
+        windows.iter().cloned().map(move |(behind, [of_sources, of_pulls])| Window {
+            behind,
+            sources: &sources[of_sources],
+            pulls: &pulls[of_pulls],
         })
     }
 }
 
 impl BlockRoutes {
     /// The sources of `pulls` are still rows. Going through them three times spares a copy.
-    fn new(ends: Ends, pulls: impl Iterator<Item = Pull> + Clone) -> Self {
+    fn new(ends: Ends, pulls: impl Iterator<Item = Pull> + Clone) -> Result<Self, Stop> {
         let needed = RowSet::new(ends.sources.shape.rows(), pulls.clone().map(|pull| pull.source));
         let sources = needed.members();
-        let cuts = ends.cut(&sources);
+        let cuts = ends.cut(&sources)?;
         // Pulls are dealt to piles by window and by a range of maps, which leaves little to sort.
         let maps = ends.map_order.len();
         let shift = (maps * cuts.len()).div_ceil(MOST_PILES).next_power_of_two().ilog2();
         let per_window = (maps >> shift) + 1;
-        let window_at = |place| cuts.partition_point(|(_, own)| own.end <= place);
+        let window_at = |place| cuts.partition_point(|cut| cut.sources.end <= place);
         let first_windows = (0..sources.len()).step_by(STRETCH).map(window_at).collect_vec();
         let with_pile = |pull: Pull| {
             let place = needed.place(pull.source) as usize;
             let mut window = first_windows[place / STRETCH];
-            while cuts[window].1.end <= place {
+            while cuts[window].sources.end <= place {
                 window += 1;
             }
             let pile = window * per_window + (ends.map_order[pull.map.index()] as usize >> shift);
-            (Pull { source: (place - cuts[window].1.start) as u32, ..pull }, pile)
+            (Pull { source: (place - cuts[window].sources.start) as u32, ..pull }, pile)
         };
         let pulls = pulls.map(with_pile);
         let mut next = vec![0; cuts.len() * per_window];
@@ -131,10 +133,12 @@ impl BlockRoutes {
         let sizes = next.chunks(per_window).map(|piles| piles.iter().sum::<usize>()).collect_vec();
         let all = next.iter_mut().fold(0, |start, pile| start + std::mem::replace(pile, start));
         let mut placed = vec![Pull { target: 0, source: 0, map: MapId::NONE }; all];
-        let mut windows = vec![Vec::new(); ends.site.ranks.ranks()];
-        for (((behind, own), size), piles) in cuts.iter().zip(&sizes).zip(next.chunks(per_window)) {
-            windows[*behind].push([own.clone(), piles[0]..piles[0] + size]);
-        }
+        let window = |index: usize| {
+            let (Cut { behind, sources, .. }, first) = (&cuts[index], next[index * per_window]);
+            (*behind, [sources.clone(), first..first + sizes[index]])
+        };
+        let order = (0..cuts.len()).lean_sorted_by_key(|&at| (cuts[at].turn, cuts[at].behind));
+        let windows = order.map(window).collect();
         in_batches(pulls, |(pull, pile)| {
             placed[next[pile]] = pull;
             next[pile] += 1;
@@ -144,7 +148,7 @@ impl BlockRoutes {
             sizes.iter().flat_map(|&size| rest.split_off_mut(..size)).collect();
         each.into_par_iter()
             .for_each(|own| own.sort_by_key(|pull| ends.map_order[pull.map.index()]));
-        Self { pulls: placed, sources, windows }
+        Ok(Self { pulls: placed, sources, windows })
     }
 }
 
@@ -162,25 +166,47 @@ fn in_batches<T>(items: impl Iterator<Item = T>, mut visit: impl FnMut(T)) {
 }
 
 impl Ends<'_> {
-    /// Cuts rising `sources` into windows, each with how many ranks behind its rows lie.
-    fn cut(&self, sources: &[Row]) -> Vec<(usize, Range<usize>)> {
+    /// Cuts rising `sources` into windows. Those from one owner are of one size, and every rank has
+    /// as many from the owner that is as far behind it.
+    fn cut(&self, sources: &[Row]) -> Result<Vec<Cut>, Stop> {
         let (rank, ranks) = (self.site.ranks.rank(), self.site.ranks.ranks());
-        let (mut windows, mut next) = (Vec::new(), 0);
+        let behind = |other: usize| (rank + ranks - other) % ranks;
+        let words = |place: usize| {
+            Grid::record_words(self.sources.shape.width(sources[place])) + INDEX_WORDS
+        };
+        let owned_by = |owner: usize| {
+            let Range { start, end } = self.sources.rows(self.sources.share(owner));
+            sources.partition_point(|&row| row < start)..sources.partition_point(|&row| row < end)
+        };
+        let take = |rest: &mut Range<usize>, most: usize| {
+            let (start, mut filled) = (rest.start, 0);
+            let fitting = rest.clone().take_while(|&place| {
+                filled += words(place);
+                filled <= most
+            });
+            rest.start += fitting.count().max(1).min(rest.end - start);
+            start..rest.start
+        };
+        let fewest = |mut rest: Range<usize>| {
+            let windows = std::iter::repeat_with(|| take(&mut rest, self.window_words));
+            windows.take_while(|window| !window.is_empty()).count() as u64
+        };
+        let counts = (0..ranks).map(|places| fewest(owned_by(behind(places)))).collect();
+        let counts = self.site.combine(Ok(counts), u64::max)?;
+
+        let longest = Grid::record_words(self.sources.shape.max_width()) + INDEX_WORDS;
+        let mut cuts = Vec::new();
         for owner in 0..ranks {
-            let end = self.sources.rows(self.sources.share(owner)).end;
-            let end = sources.partition_point(|&row| row < end);
-            while next < end {
-                let mut words = 0;
-                let fitting = sources[next..end].iter().take_while(|&&row| {
-                    words += Grid::record_words(self.sources.shape.width(row)) + INDEX_WORDS;
-                    words <= self.window_words
-                });
-                let count = fitting.count().max(1);
-                windows.push(((rank + ranks - owner) % ranks, next..next + count));
-                next += count;
-            }
+            let (mut rest, count) = (owned_by(owner), counts[behind(owner)] as usize);
+            let even = rest.clone().map(words).sum::<usize>() / count.max(1) + longest;
+            cuts.extend((0..count).map(|index| Cut {
+                behind: behind(owner),
+                turn: ((2 * index as u64 + 1) << 24) / count as u64,
+                sources: take(&mut rest, even.min(self.window_words)),
+            }));
+            assert!(rest.is_empty(), "even windows are no more than full ones");
         }
-        windows
+        Ok(cuts)
     }
 }
 
