@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicBool;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::group::{Group, GroupTooLarge, Realm, arrangements, check_size};
+use crate::group::{GoalOrbit, Group, GroupTooLarge, arrangements, check_size};
 use crate::invariant::{Law, Laws, Verdict};
 use crate::plan::search_memory;
 use crate::puzzle::{Metric, Move, Position, Puzzle, TooManyTerms};
-use crate::sweep::{Terrain, USUAL_POSITIONS};
+use crate::sweep::{StateSpace, USUAL_POSITIONS};
 
 /// Whoever asks for only the first levels does not want to wait for a search of them all.
 const BRIEF_POSITIONS: u64 = 250_000;
@@ -21,7 +21,7 @@ pub struct Count {
     pub(crate) group: Group,
     pub(crate) laws: Laws,
     /// What the group reaches from the solved positions, if no move is blocked.
-    pub(crate) realms: Vec<Realm>,
+    pub(crate) goal_orbits: Vec<GoalOrbit>,
     /// The puzzle that the laws are of, if it needs more moves to join the solved positions.
     spanning: Option<Puzzle>,
     group_order: BigUint,
@@ -84,25 +84,25 @@ impl Count {
     /// The count if every move were always possible.
     pub(crate) fn ignoring_rules(puzzle: &Puzzle) -> Self {
         let group = Group::new(&puzzle.twists, &puzzle.generators());
-        let realms = group.realms(&puzzle.look, puzzle.goals());
-        let positions: BigUint = realms.iter().map(|realm| &realm.positions).sum();
+        let goal_orbits = group.goal_orbits(&puzzle.coloring, puzzle.goals());
+        let positions: BigUint = goal_orbits.iter().map(|goal_orbit| &goal_orbit.positions).sum();
         let (mut spanning, mut spanned) = (None, positions.clone());
-        if realms.len() > 1 {
+        if goal_orbits.len() > 1 {
             let (generators, wider) = puzzle.spanning(puzzle.generators(), &puzzle.also_solved);
             let unnamed = |transformation| Move { name: String::new(), transformation };
             let moves = generators.into_iter().map(unnamed).collect();
             spanning = Some(Puzzle { moves, ..puzzle.clone() });
-            spanned = wider.positions(&puzzle.look);
+            spanned = wider.positions(&puzzle.coloring);
         }
         let subject = spanning.as_ref().unwrap_or(puzzle);
-        let arrangements = arrangements(&puzzle.look, &subject.generators());
+        let arrangements = arrangements(&puzzle.coloring, &subject.generators());
         let mut laws = Laws::derive(subject, &arrangements, &spanned);
         laws.verdict.narrow(&spanned, &positions, "the choice of solved positions");
         Self {
             group_order: group.order(),
             group,
             laws,
-            realms,
+            goal_orbits,
             spanning,
             arrangements,
             positions,
@@ -121,9 +121,9 @@ impl Count {
         // A power can pass over a forbidden place, so `step` may reach less.
         let [turn, step] = Metric::built_in();
         let terms = if puzzle.rules.forbidden.is_empty() { step } else { turn }.terms(puzzle)?;
-        let terrain = Terrain::new(puzzle, puzzle.generators(), &puzzle.goals());
-        let (steps, mut sweep) = (terrain.backwards(&terms), terrain.sweep());
-        let mut capacity = search_memory(memory) / terrain.bytes_each();
+        let space = StateSpace::new(puzzle, puzzle.generators(), &puzzle.goals());
+        let (steps, mut sweep) = (space.backwards(&terms), space.sweep());
+        let mut capacity = search_memory(memory) / space.bytes_each();
         if is_brief {
             capacity = capacity.min(BRIEF_POSITIONS);
         } else if memory.is_none() && self.positions.to_u64().is_none_or(|most| most > capacity) {
@@ -170,7 +170,8 @@ impl Count {
         &self.positions
     }
 
-    /// Whether the positions were counted by search, since rules block moves and they form no group.
+    /// Whether the positions were counted by search, since rules block moves and they form no
+    /// group.
     pub fn is_searched(&self) -> bool {
         self.is_searched
     }

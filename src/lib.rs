@@ -60,7 +60,7 @@ mod draw;
 mod page;
 
 #[cfg(feature = "cli")]
-mod writer;
+mod formatter;
 
 #[cfg(feature = "cli")]
 mod lsp;

@@ -42,9 +42,9 @@ pub(crate) fn random_puzzle(seed: u64, max_slots: usize) -> Puzzle {
     };
     let listed = MetricRule::Listed((0..rng.usize(1..=4)).map(|_| term(rng)).collect());
     let metrics = [("listed", listed), ("turn", MetricRule::Turn), ("step", MetricRule::Step)];
-    let (kinds, mut look) = random_look(rng, &orbits);
+    let (kinds, mut coloring) = random_coloring(rng, &orbits);
     if seed % 5 == 4 {
-        vary_twists(rng, &mut look);
+        vary_twists(rng, &mut coloring);
     }
     let slot_names = (0..twists.len()).map(|slot| format!("s{slot}")).collect();
     Puzzle {
@@ -52,7 +52,7 @@ pub(crate) fn random_puzzle(seed: u64, max_slots: usize) -> Puzzle {
         default_metric_count: 3,
         moves,
         kinds,
-        look,
+        coloring,
         ..Puzzle::new(format!("random {seed}"), orbits, slot_names)
     }
 }
@@ -60,7 +60,7 @@ pub(crate) fn random_puzzle(seed: u64, max_slots: usize) -> Puzzle {
 /// The same, but solved with no twist.
 pub(crate) fn random_untwisted_puzzle(seed: u64, max_slots: usize) -> Puzzle {
     let mut puzzle = random_puzzle(seed, max_slots);
-    puzzle.look.solved.pieces.iter_mut().for_each(|piece| piece.twist = 0);
+    puzzle.coloring.solved.pieces.iter_mut().for_each(|piece| piece.twist = 0);
     puzzle
 }
 
@@ -81,7 +81,7 @@ fn random_move(rng: &mut Rng, orbits: &[Orbit], twists: &Twists) -> Transformati
     Transformation::new(twists, arrivals)
 }
 
-fn random_look(rng: &mut Rng, orbits: &[Orbit]) -> (Vec<PieceKind>, Look) {
+fn random_coloring(rng: &mut Rng, orbits: &[Orbit]) -> (Vec<PieceKind>, Coloring) {
     let (mut kinds, mut shown_twists, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
     let mut exchanged = vec![Vec::new(); [0, 0, 0, 2, 2, 3][rng.usize(..6)]];
     for (index, orbit) in orbits.iter().enumerate() {
@@ -118,33 +118,33 @@ fn random_look(rng: &mut Rng, orbits: &[Orbit]) -> (Vec<PieceKind>, Look) {
     }
     exchanged.retain(|color| !color.is_empty());
     let interchangeable = if exchanged.is_empty() { Vec::new() } else { vec![exchanged] };
-    (kinds, Look { solved: Position { pieces }, shown_twists, interchangeable })
+    (kinds, Coloring { solved: Position { pieces }, shown_twists, interchangeable })
 }
 
 /// Lets some twists show only in part, and twists some pieces when solved.
-fn vary_twists(rng: &mut Rng, look: &mut Look) {
-    let exchanged: Vec<Kind> = look.interchangeable.concat().concat();
-    for (kind, shown) in look.shown_twists.iter_mut().enumerate() {
+fn vary_twists(rng: &mut Rng, coloring: &mut Coloring) {
+    let exchanged: Vec<Kind> = coloring.interchangeable.concat().concat();
+    for (kind, shown) in coloring.shown_twists.iter_mut().enumerate() {
         if matches!(shown, 4 | 6) && !exchanged.contains(&Kind::new(kind)) && rng.bool() {
             *shown /= 2;
         }
     }
-    for piece in &mut look.solved.pieces {
-        piece.twist = rng.u32(..look.shown_twists[piece.kind.index()]);
+    for piece in &mut coloring.solved.pieces {
+        piece.twist = rng.u32(..coloring.shown_twists[piece.kind.index()]);
     }
 }
 
 /// Every position that `moves` reach, in its canonical recoloring, unless there are over `limit`.
 pub(crate) fn all_positions(
-    look: &Look,
+    coloring: &Coloring,
     moves: &[Transformation],
     limit: usize,
 ) -> Option<HashSet<Position>> {
-    let mut open = vec![look.canonical(look.solved.clone())];
+    let mut open = vec![coloring.canonical(coloring.solved.clone())];
     let mut seen: HashSet<Position> = open.iter().cloned().collect();
     while let Some(position) = open.pop() {
         for each in moves {
-            let next = look.canonical(look.apply(&position, each));
+            let next = coloring.canonical(coloring.apply(&position, each));
             if seen.insert(next.clone()) {
                 open.push(next);
             }

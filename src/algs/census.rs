@@ -13,7 +13,7 @@ use super::walk::Walk;
 use crate::group::{Group, arrangements};
 use crate::lean::LeanSort;
 use crate::puzzle::{Position, Slot, Transformation};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// The walk goes first where there are more arrangements than this for each position.
 const MAX_DEALT_EACH: u32 = 1000;
@@ -29,7 +29,7 @@ pub(super) enum Way {
 }
 
 pub(super) struct Census<'a> {
-    board: &'a Board,
+    reduced: &'a ReducedPuzzle,
     group: &'a Group,
     within: &'a [Slot],
     /// Those that have work left, the one in use first.
@@ -42,8 +42,13 @@ pub(super) struct Census<'a> {
 
 impl Way {
     /// Both ways, the likelier first. `group` is that of `generators`.
-    pub(super) fn both(board: &Board, group: &Group, generators: &[Transformation]) -> [Self; 2] {
-        match arrangements(&board.look, generators) > group.positions(&board.look) * MAX_DEALT_EACH
+    pub(super) fn both(
+        reduced: &ReducedPuzzle,
+        group: &Group,
+        generators: &[Transformation],
+    ) -> [Self; 2] {
+        match arrangements(&reduced.coloring, generators)
+            > group.positions(&reduced.coloring) * MAX_DEALT_EACH
         {
             true => [Self::Walk, Self::Deal],
             false => [Self::Deal, Self::Walk],
@@ -54,14 +59,14 @@ impl Way {
 impl<'a> Census<'a> {
     /// `within` is in ascending order.
     pub(super) fn new(
-        board: &'a Board,
+        reduced: &'a ReducedPuzzle,
         group: &'a Group,
         within: &'a [Slot],
         ways: &'a [Way],
     ) -> Self {
-        let (dealer, reach) = (Dealer::new(board, within), group.reacher(&board.look));
+        let (dealer, reach) = (Dealer::new(reduced, within), group.reacher(&reduced.coloring));
         let reaches = Box::new(move |position: &Position| reach(position).is_some());
-        Self { board, group, within, ways, dealer, reaches, questions: 0, walk: None }
+        Self { reduced, group, within, ways, dealer, reaches, questions: 0, walk: None }
     }
 
     /// Adds the effects on just so many `pieces`, and breaks off at a limit. Ask for fewer first.
@@ -78,25 +83,25 @@ impl<'a> Census<'a> {
     }
 
     fn deal(&mut self, effects: &mut Effects, pieces: usize) -> ControlFlow<Limit> {
-        let look = &self.board.look;
+        let coloring = &self.reduced.coloring;
         self.dealer.deal(pieces, &mut |changes| {
             if effects.knows(changes) {
                 return Continue(());
             }
             self.questions += 1;
             if effects.known() > MAX_ARRANGEMENTS
-                || self.questions.saturating_mul(look.solved.pieces.len().pow(2))
+                || self.questions.saturating_mul(coloring.solved.pieces.len().pow(2))
                     > MAX_QUESTION_WORK
             {
                 return Break(Limit::Work);
             }
-            effects.enter(changes, (self.reaches)(&changes.position(look)))
+            effects.enter(changes, (self.reaches)(&changes.position(coloring)))
         })
     }
 
     fn walk(&mut self, effects: &mut Effects, pieces: usize) -> ControlFlow<Limit> {
         self.walk =
-            self.walk.take().or_else(|| Walk::new(&self.board.look, self.group, self.within));
+            self.walk.take().or_else(|| Walk::new(&self.reduced.coloring, self.group, self.within));
         let Some(walk) = &mut self.walk else { return Break(Limit::Work) };
         let (mut found, flow) = walk.effects(pieces);
         // In the dealer's order, so that each class has the same first effect either way.

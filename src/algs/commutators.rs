@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::form::Form;
 use super::sparse::Sparse;
 use crate::puzzle::{Transformation, Twists};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// The slots handled in one round of commutators, and in listing the conjugates of the results.
 const ROUND_WORK: usize = 1 << 24;
@@ -55,8 +55,8 @@ struct Builder<'a> {
 
 impl Commutators {
     /// Words in `terms` that touch at most `pieces`, or three, which alike pieces may show as two.
-    pub(super) fn find(board: &Board, terms: &[Transformation], pieces: usize) -> Self {
-        let mut builder = Builder::new(board, terms, pieces.max(3));
+    pub(super) fn find(reduced: &ReducedPuzzle, terms: &[Transformation], pieces: usize) -> Self {
+        let mut builder = Builder::new(reduced, terms, pieces.max(3));
         let singles = builder.terms.iter().map(|(_, word, _)| word.clone()).collect_vec();
         singles.iter().for_each(|word| builder.offer(word.clone()));
         let pairs =
@@ -79,7 +79,7 @@ impl Commutators {
         let count = CLOSURE_WORK / (builder.terms.len() * builder.pieces).max(1);
         let words = builder.conjugates(&builder.results, count);
         let numbers = words.iter().map(|word| word.does.clone()).zip(0..).collect();
-        Self { words, numbers, twists: board.twists.clone() }
+        Self { words, numbers, twists: reduced.twists.clone() }
     }
 
     /// The shortest product of two of the words that does `wanted`.
@@ -98,22 +98,22 @@ impl Commutators {
 }
 
 impl<'a> Builder<'a> {
-    fn new(board: &'a Board, terms: &[Transformation], pieces: usize) -> Self {
+    fn new(reduced: &'a ReducedPuzzle, terms: &[Transformation], pieces: usize) -> Self {
         let all: FxHashSet<&Transformation> = terms.iter().collect();
         let two_way = terms.iter().enumerate().filter_map(|(number, term)| {
             let inverse = Some(term.inverse()).filter(|inverse| all.contains(inverse))?;
             let form = Rc::new(Form::Terms(vec![number]));
             Some((number, Word { does: Sparse::of(term), form, length: 1 }, inverse))
         });
-        let mut component_of = vec![0; board.twists.len()];
-        for (index, component) in board.components.iter().enumerate() {
+        let mut component_of = vec![0; reduced.twists.len()];
+        for (index, component) in reduced.components.iter().enumerate() {
             component.slots.iter().for_each(|slot| component_of[slot.index()] = index);
         }
         Self {
-            twists: &board.twists,
+            twists: &reduced.twists,
             terms: two_way.collect(),
             component_of,
-            fronts: vec![BTreeMap::new(); board.components.len()],
+            fronts: vec![BTreeMap::new(); reduced.components.len()],
             pieces,
             results: Vec::new(),
             lengths: FxHashMap::default(),

@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use itertools::Itertools;
 
 use super::effects::{Changes, Limit};
-use crate::puzzle::{Look, Piece, Slot};
-use crate::space::Board;
+use crate::puzzle::{Coloring, Piece, Slot};
+use crate::space::ReducedPuzzle;
 
 /// The most steps in all deals.
 const MAX_STEPS: usize = 1 << 25;
@@ -14,7 +14,7 @@ const MAX_STEPS: usize = 1 << 25;
 type Taker<'t> = dyn FnMut(&Changes) -> ControlFlow<Limit> + 't;
 
 pub(super) struct Dealer<'a> {
-    look: &'a Look,
+    coloring: &'a Coloring,
     within: &'a [Slot],
     /// For each kind, the component in which it lies.
     components: Vec<usize>,
@@ -25,19 +25,19 @@ pub(super) struct Dealer<'a> {
 
 impl<'a> Dealer<'a> {
     /// `within` is in ascending order.
-    pub(super) fn new(board: &'a Board, within: &'a [Slot]) -> Self {
-        let look = &board.look;
-        let (mut components, mut most_pieces) = (vec![0; look.shown_twists.len()], 0);
-        for (index, component) in board.components.iter().enumerate() {
+    pub(super) fn new(reduced: &'a ReducedPuzzle, within: &'a [Slot]) -> Self {
+        let coloring = &reduced.coloring;
+        let (mut components, mut most_pieces) = (vec![0; coloring.shown_twists.len()], 0);
+        for (index, component) in reduced.components.iter().enumerate() {
             let kinds =
-                component.slots.iter().map(|it| look.solved.pieces[it.index()].kind.index());
+                component.slots.iter().map(|it| coloring.solved.pieces[it.index()].kind.index());
             kinds.clone().for_each(|kind| components[kind] = index);
             // A plain piece shows a change only by making way for one of another kind.
-            let plain = kinds.filter(|&kind| look.shown_twists[kind] == 1).counts();
+            let plain = kinds.filter(|&kind| coloring.shown_twists[kind] == 1).counts();
             let (all, alike) = (component.slots.len(), plain.into_values().max().unwrap_or(0));
             most_pieces += all.min(2 * (all - alike));
         }
-        Self { look, within, components, most_pieces, steps: 0 }
+        Self { coloring, within, components, most_pieces, steps: 0 }
     }
 
     /// Gives `take` each arrangement that changes just so many `pieces`: by slots, then by pieces.
@@ -56,8 +56,8 @@ impl<'a> Dealer<'a> {
         slots: &mut Vec<Slot>,
         take: &mut Taker,
     ) -> ControlFlow<Limit> {
-        let look = self.look;
-        let own = |slot: &Slot| look.solved.pieces[slot.index()];
+        let coloring = self.coloring;
+        let own = |slot: &Slot| coloring.solved.pieces[slot.index()];
         let Some(later) = (pieces - slots.len()).checked_sub(1) else {
             let spare = &mut slots.iter().map(own).sorted().collect();
             return self.arrange(slots, spare, &mut Changes::default(), take);
@@ -65,7 +65,7 @@ impl<'a> Dealer<'a> {
         for (nth, slot) in rest.iter().enumerate().take(rest.len().saturating_sub(later)) {
             self.spend(1)?;
             let alike = 1 + slots.iter().filter(|it| own(it).kind == own(slot).kind).count();
-            if look.shown_twists[own(slot).kind.index()] > 1 || 2 * alike <= pieces {
+            if coloring.shown_twists[own(slot).kind.index()] > 1 || 2 * alike <= pieces {
                 slots.push(*slot);
                 self.choose(&rest[nth + 1..], pieces, slots, take)?;
                 slots.pop();
@@ -84,7 +84,7 @@ impl<'a> Dealer<'a> {
     ) -> ControlFlow<Limit> {
         self.spend(1 + slots.len())?;
         let Some((&slot, rest)) = slots.split_first() else { return take(changes) };
-        let own = self.look.solved.pieces[slot.index()];
+        let own = self.coloring.solved.pieces[slot.index()];
         for index in 0..spare.len() {
             let kind = spare[index].kind;
             let fits = self.components[kind.index()] == self.components[own.kind.index()];
@@ -93,7 +93,7 @@ impl<'a> Dealer<'a> {
             }
             let taken = spare.remove(index);
             let twisted =
-                (0..self.look.shown_twists[kind.index()]).map(|twist| Piece { kind, twist });
+                (0..self.coloring.shown_twists[kind.index()]).map(|twist| Piece { kind, twist });
             for piece in twisted.filter(|&piece| piece != own) {
                 changes.0.push((slot, piece));
                 self.arrange(rest, spare, changes, take)?;

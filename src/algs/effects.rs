@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::sparse::Sparse;
-use crate::puzzle::{Arrival, Look, Piece, Position, Slot};
+use crate::puzzle::{Arrival, Coloring, Piece, Position, Slot};
 use crate::space::Symmetries;
 
 /// The list ends with the class that brings it to this many effects.
@@ -33,7 +33,7 @@ pub(super) struct Effect {
 
 /// The effects within some slots, in classes of symmetric ones, those on fewer pieces first.
 pub(super) struct Effects<'a> {
-    look: &'a Look,
+    coloring: &'a Coloring,
     symmetries: &'a Symmetries,
     within: &'a [Slot],
     pub list: Vec<Effect>,
@@ -44,33 +44,36 @@ pub(super) struct Effects<'a> {
 }
 
 impl Changes {
-    /// What `sparse` does to the solved look.
-    pub(super) fn of(look: &Look, sparse: &Sparse) -> Self {
+    /// What `sparse` does to the solved coloring.
+    pub(super) fn of(coloring: &Coloring, sparse: &Sparse) -> Self {
         let arrived = sparse.arrivals().iter().map(|&(from, to)| {
-            let Piece { kind, twist } = look.solved.pieces[from.index()];
-            (to.slot, Piece { kind, twist: (twist + to.twist) % look.shown_twists[kind.index()] })
+            let Piece { kind, twist } = coloring.solved.pieces[from.index()];
+            (
+                to.slot,
+                Piece { kind, twist: (twist + to.twist) % coloring.shown_twists[kind.index()] },
+            )
         });
-        Self::among(look, arrived)
+        Self::among(coloring, arrived)
     }
 
-    pub(super) fn in_position(look: &Look, position: &Position) -> Self {
-        Self::among(look, (0..).map(Slot::new).zip(position.pieces.iter().copied()))
+    pub(super) fn in_position(coloring: &Coloring, position: &Position) -> Self {
+        Self::among(coloring, (0..).map(Slot::new).zip(position.pieces.iter().copied()))
     }
 
-    fn among(look: &Look, placed: impl Iterator<Item = (Slot, Piece)>) -> Self {
-        let changed = placed.filter(|&(slot, piece)| piece != look.solved.pieces[slot.index()]);
+    fn among(coloring: &Coloring, placed: impl Iterator<Item = (Slot, Piece)>) -> Self {
+        let changed = placed.filter(|&(slot, piece)| piece != coloring.solved.pieces[slot.index()]);
         Self(changed.sorted_unstable().collect())
     }
 
-    pub(super) fn position(&self, look: &Look) -> Position {
-        let mut position = look.solved.clone();
+    pub(super) fn position(&self, coloring: &Coloring) -> Position {
+        let mut position = coloring.solved.clone();
         self.0.iter().for_each(|&(slot, piece)| position.pieces[slot.index()] = piece);
         position
     }
 
     /// Short cycles that make these changes and touch nothing else.
-    pub(super) fn cycles(&self, look: &Look) -> Sparse {
-        let solved = |slot: Slot| look.solved.pieces[slot.index()];
+    pub(super) fn cycles(&self, coloring: &Coloring) -> Sparse {
+        let solved = |slot: Slot| coloring.solved.pieces[slot.index()];
         let (mut open, mut arrivals) = (self.0.clone(), Vec::new());
         while !open.is_empty() {
             let (start, wanted) = open.remove(0);
@@ -83,7 +86,7 @@ impl Changes {
                 let next = open.iter().position(closes).or_else(|| open.iter().position(takes));
                 let next = next.filter(|_| kind != wanted.kind);
                 let (slot, piece) = next.map_or((start, wanted), |next| open.remove(next));
-                let shown = look.shown_twists[kind.index()];
+                let shown = coloring.shown_twists[kind.index()];
                 arrivals
                     .push((from, Arrival { slot, twist: (piece.twist + shown - twist) % shown }));
                 if slot == start {
@@ -96,28 +99,32 @@ impl Changes {
     }
 
     /// The same for all recolorings.
-    fn canonical(&self, look: &Look) -> Self {
-        if look.interchangeable.is_empty() {
+    fn canonical(&self, coloring: &Coloring) -> Self {
+        if coloring.interchangeable.is_empty() {
             return self.clone();
         }
-        Self::in_position(look, &look.canonical(self.position(look)))
+        Self::in_position(coloring, &coloring.canonical(self.position(coloring)))
     }
 }
 
 impl<'a> Effects<'a> {
     /// An empty list. `within` is in ascending order.
-    pub(super) fn new(look: &'a Look, symmetries: &'a Symmetries, within: &'a [Slot]) -> Self {
-        let known = [(Changes::default().canonical(look), None)].into_iter().collect();
-        Self { look, symmetries, within, list: Vec::new(), leaders: Vec::new(), known }
+    pub(super) fn new(
+        coloring: &'a Coloring,
+        symmetries: &'a Symmetries,
+        within: &'a [Slot],
+    ) -> Self {
+        let known = [(Changes::default().canonical(coloring), None)].into_iter().collect();
+        Self { coloring, symmetries, within, list: Vec::new(), leaders: Vec::new(), known }
     }
 
     pub(super) fn find(&self, changes: &Changes) -> Option<&Effect> {
-        Some(&self.list[(*self.known.get(&changes.canonical(self.look))?)?])
+        Some(&self.list[(*self.known.get(&changes.canonical(self.coloring))?)?])
     }
 
     /// Whether `changes` has come up, as an effect or as an arrangement that cannot be reached.
     pub(super) fn knows(&self, changes: &Changes) -> bool {
-        self.known.contains_key(&changes.canonical(self.look))
+        self.known.contains_key(&changes.canonical(self.coloring))
     }
 
     /// How many arrangements have come up.
@@ -127,7 +134,7 @@ impl<'a> Effects<'a> {
 
     /// Notes the new `changes` and its symmetric images, and lists them if the effect `exists`.
     pub(super) fn enter(&mut self, changes: &Changes, exists: bool) -> ControlFlow<Limit> {
-        let look = self.look;
+        let coloring = self.coloring;
         if exists && self.list.len() >= MAX_EFFECTS {
             return Break(Limit::Effects);
         }
@@ -135,9 +142,9 @@ impl<'a> Effects<'a> {
         self.leaders.extend(exists.then_some(self.list.len()));
         for (symmetry, map) in self.symmetries.elements().iter().enumerate() {
             let image = changes.0.iter().map(|&(slot, piece)| map.image(slot, piece));
-            let changes = Changes::among(look, image);
+            let changes = Changes::among(coloring, image);
             if changes.0.iter().all(|(slot, _)| self.within.binary_search(slot).is_ok()) {
-                self.known.entry(changes.canonical(look)).or_insert_with(|| {
+                self.known.entry(changes.canonical(coloring)).or_insert_with(|| {
                     self.list.extend(exists.then_some(Effect { changes, class, symmetry }));
                     exists.then(|| self.list.len() - 1)
                 });

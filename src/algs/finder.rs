@@ -12,7 +12,7 @@ use super::meeting::{Bounds, shortest};
 use crate::lean::par_map;
 use crate::puzzle::{Metric, Puzzle, Sequence, Term, Transformation};
 use crate::solve::LongSolver;
-use crate::space::{Board, Symmetries};
+use crate::space::{ReducedPuzzle, Symmetries};
 
 /// A puzzle with more bits than this in its count of positions is too large to search.
 const MAX_SEARCHED_BITS: u64 = 56;
@@ -27,8 +27,8 @@ const LONG_SOLUTIONS: usize = 8;
 pub(super) struct Finder<'a> {
     pub puzzle: &'a Puzzle,
     pub metric: &'a Metric,
-    pub board: &'a Board,
-    /// The metric's terms, with what they do to the board.
+    pub reduced: &'a ReducedPuzzle,
+    /// The metric's terms, with what they do to the reduced puzzle.
     pub terms: &'a [Term],
     pub symmetries: &'a Symmetries,
     pub effects: &'a Effects<'a>,
@@ -56,7 +56,7 @@ impl Finder<'_> {
         let (leaders, depth) = (leaders.collect_vec(), wanted.max_depth.unwrap_or(usize::MAX));
         let work = if is_large { BRIEF_WORK } else { WORK };
         let bounds = Bounds { depth, work, memory: wanted.memory };
-        let meetings = shortest(self.board, moves, &leaders, bounds);
+        let meetings = shortest(self.reduced, moves, &leaders, bounds);
         let searched = meetings.found.into_iter().map(|terms| terms.map(Form::Terms)).collect_vec();
 
         let is_open = |class: usize| searched[class].is_none() && meetings.depth < depth;
@@ -92,10 +92,11 @@ impl Finder<'_> {
         let Some(pieces) = classes.iter().map(|&class| leaders[class].0.len()).max() else {
             return Vec::new();
         };
-        let (look, found) = (&self.board.look, Commutators::find(self.board, moves, pieces));
+        let (coloring, found) =
+            (&self.reduced.coloring, Commutators::find(self.reduced, moves, pieces));
         let mut best = vec![None; leaders.len()];
         for word in &found.words {
-            if let Some(effect) = self.effects.find(&Changes::of(look, &word.does)) {
+            if let Some(effect) = self.effects.find(&Changes::of(coloring, &word.does)) {
                 let back = || self.image(&word.form, self.symmetries.inverse(effect.symmetry));
                 best[effect.class].get_or_insert_with(back);
             }
@@ -103,7 +104,7 @@ impl Finder<'_> {
         let mut products = 0..MAX_FACTORS / found.words.len().max(1);
         let mut product = |class: usize| {
             products.next()?;
-            Some(Form::clone(&found.product_for(&leaders[class].cycles(look))?.form))
+            Some(Form::clone(&found.product_for(&leaders[class].cycles(coloring))?.form))
         };
         classes.iter().map(|&class| best[class].take().or_else(|| product(class))).collect()
     }
@@ -114,11 +115,12 @@ impl Finder<'_> {
         let Some(Ok(solver)) = solver else { return Vec::new() };
         let numbers: FxHashMap<_, _> =
             self.terms.iter().map(|term| &term.transformation).zip(0..).collect();
-        let (puzzle, board) = (self.puzzle, self.board);
-        let number = |term: &Sequence| numbers.get(&board.restrict(&puzzle.effect(term))).copied();
+        let (puzzle, reduced) = (self.puzzle, self.reduced);
+        let number =
+            |term: &Sequence| numbers.get(&reduced.restrict(&puzzle.effect(term))).copied();
         let sequence = |changes: &&Changes| {
-            let position = board.expand(&changes.position(&board.look));
-            let element = solver.group().reach(&puzzle.look, &position)?;
+            let position = reduced.expand(&changes.position(&reduced.coloring));
+            let element = solver.group().reach(&puzzle.coloring, &position)?;
             solver
                 .making(&element, effects.len() / LONG_SOLUTIONS)
                 .ok()?

@@ -19,12 +19,13 @@ pub(super) enum Form {
 }
 
 /// A term, and whether it is done backwards.
-pub(super) type Step = (usize, bool);
+pub(super) type SignedTerm = (usize, bool);
 
 impl Form {
     /// What it stands for, with nothing cancelled.
-    pub(super) fn steps(&self) -> Vec<Step> {
-        let undo = |steps: &[Step]| steps.iter().rev().map(|&(term, back)| (term, !back)).collect();
+    pub(super) fn steps(&self) -> Vec<SignedTerm> {
+        let undo =
+            |steps: &[SignedTerm]| steps.iter().rev().map(|&(term, back)| (term, !back)).collect();
         match self {
             Self::Terms(terms) => terms.iter().map(|&term| (term, false)).collect(),
             Self::Conjugate(setup, inner) => {
@@ -32,7 +33,7 @@ impl Form {
             }
             Self::Commutator(first, second) => {
                 let (first, second) = (first.steps(), second.steps());
-                let undoing: [Vec<Step>; 2] = [undo(&first), undo(&second)];
+                let undoing: [Vec<SignedTerm>; 2] = [undo(&first), undo(&second)];
                 [[first, second], undoing].concat().concat()
             }
             Self::Repeat(inner, times) => inner.steps().repeat(*times),

@@ -16,7 +16,7 @@ use crate::solve::SolveError;
 impl Finder<'_> {
     /// The algorithms, and the effects that have none.
     pub(super) fn list(&self, findings: &Findings) -> Result<(Vec<Alg>, Vec<String>), SolveError> {
-        let (puzzle, look) = (self.puzzle, &self.puzzle.look);
+        let (puzzle, coloring) = (self.puzzle, &self.puzzle.coloring);
         let names = self.terms.iter().map(|term| puzzle.write_term(&term.sequence)).collect_vec();
         let both_ways = self.terms.iter().map(|term| puzzle.effect(&term.sequence));
         let both_ways = both_ways.map(|it| [it.clone(), it.inverse()]).collect_vec();
@@ -27,7 +27,7 @@ impl Finder<'_> {
             self.effects.list.iter().lean_sorted_by_key(|it| (it.changes.0.len(), &it.changes))
         {
             let cycles = self.cycles(effect);
-            let goal = look.canonical(look.apply(&look.solved, &cycles));
+            let goal = coloring.canonical(coloring.apply(&coloring.solved, &cycles));
             let (searched, built) =
                 (&findings.searched[effect.class], &findings.built[effect.class]);
             let least =
@@ -40,7 +40,7 @@ impl Finder<'_> {
                     done.then(&both_ways[term][usize::from(backwards)])
                 });
                 let (text, length) = (form.write(&names), steps.len());
-                let replays = look.canonical(look.apply(&look.solved, &does)) == goal;
+                let replays = coloring.canonical(coloring.apply(&coloring.solved, &does)) == goal;
                 replays
                     .then_some(Written { text, length, optimal: length == least })
                     .ok_or(SolveError::Wrong)
@@ -66,8 +66,8 @@ impl Finder<'_> {
 
     /// The cycles of `effect`, on the whole puzzle.
     fn cycles(&self, effect: &Effect) -> Transformation {
-        let lift = |slot: Slot| self.board.puzzle_slots()[slot.index()];
-        let cycles = effect.changes.cycles(&self.board.look);
+        let lift = |slot: Slot| self.reduced.puzzle_slots()[slot.index()];
+        let cycles = effect.changes.cycles(&self.reduced.coloring);
         let lifted = cycles.arrivals().iter();
         let lifted = lifted.map(|&(from, to)| (lift(from), Arrival { slot: lift(to.slot), ..to }));
         Sparse::new(lifted).dense(&self.puzzle.twists)
@@ -75,11 +75,11 @@ impl Finder<'_> {
 
     /// For each class, a number that it shares with the class of its inverse.
     fn groups(&self) -> Vec<usize> {
-        let (effects, look) = (self.effects, &self.board.look);
+        let (effects, coloring) = (self.effects, &self.reduced.coloring);
         let mut joined = UnionFind::new(effects.leaders.len());
         for leader in effects.leaders.iter().map(|&leader| &effects.list[leader]) {
-            let inverse = leader.changes.cycles(look).inverse(&self.board.twists);
-            if let Some(inverse) = effects.find(&Changes::of(look, &inverse)) {
+            let inverse = leader.changes.cycles(coloring).inverse(&self.reduced.twists);
+            if let Some(inverse) = effects.find(&Changes::of(coloring, &inverse)) {
                 joined.union(leader.class, inverse.class);
             }
         }

@@ -1,20 +1,20 @@
-//! Shortest sequences for many effects at once, by meeting in the middle. One large ball around
-//! the solved position serves them all, and a small one is grown backwards from each.
+//! Shortest sequences for many effects at once, by meeting in the middle. One large perimeter
+//! around the solved position serves them all, and a small one is grown backwards from each.
 
 use itertools::Itertools;
 
-use super::ball::{Ball, Steps};
 use super::effects::Changes;
+use super::perimeter::{Perimeter, Steps};
 use crate::lean::par_map;
 use crate::plan::process_memory;
 use crate::puzzle::Transformation;
-use crate::space::{Board, Packing};
+use crate::space::{Packing, ReducedPuzzle};
 
-/// The most bytes for the large ball. Each small one has at most an eighth of them.
+/// The most bytes for the large perimeter. Each small one has at most an eighth of them.
 const MAX_BYTES: u64 = 1 << 29;
 /// The most terms times the words of a key, since each term has its tables.
 const MAX_TERM_WORDS: usize = 1 << 12;
-/// Adding a position to a ball costs about this many look-ups.
+/// Adding a position to a perimeter costs about this many look-ups.
 const INSERTION: f64 = 3.0;
 
 /// How far a search may go. It depends on nothing else, so it ends alike on every machine.
@@ -34,12 +34,13 @@ pub(super) struct Meetings {
 }
 
 pub(super) fn shortest(
-    board: &Board,
+    reduced: &ReducedPuzzle,
     terms: &[Transformation],
     effects: &[&Changes],
     bounds: Bounds,
 ) -> Meetings {
-    let (look, packing) = (&board.look, &Packing::new(&board.look, &board.components));
+    let (coloring, packing) =
+        (&reduced.coloring, &Packing::new(&reduced.coloring, &reduced.components));
     let mut meetings = Meetings { found: vec![None; effects.len()], depth: 0 };
     let words = packing.words();
     if terms.len() * words > MAX_TERM_WORDS {
@@ -47,23 +48,24 @@ pub(super) fn shortest(
     }
     let inverses = terms.iter().map(Transformation::inverse).collect_vec();
     let (forwards, backwards) =
-        (Steps::new(look, packing, terms), Steps::new(look, packing, &inverses));
+        (Steps::new(coloring, packing, terms), Steps::new(coloring, packing, &inverses));
     // Long keys and recolorings go slot by slot.
-    let is_slow = words > 4 || !look.interchangeable.is_empty();
-    let expansion = (terms.len() * if is_slow { board.twists.len() / 2 + 1 } else { words }) as f64;
+    let is_slow = words > 4 || !coloring.interchangeable.is_empty();
+    let expansion =
+        (terms.len() * if is_slow { reduced.twists.len() / 2 + 1 } else { words }) as f64;
     let memory = MAX_BYTES.min(process_memory(bounds.memory) / 2);
-    let room = memory as f64 / Ball::bytes_each(words) as f64;
+    let room = memory as f64 / Perimeter::bytes_each(words) as f64;
 
-    let mut centre = Ball::around(look.solved.clone(), &forwards);
+    let mut centre = Perimeter::around(coloring.solved.clone(), &forwards);
     let mut open = (0..effects.len()).collect_vec();
     let (mut radius, mut work) = (0, bounds.work);
-    // The largest small ball of the last round, and the ratios of the last levels.
+    // The largest small perimeter of the last round, and the ratios of the last levels.
     let (mut size, mut growth, mut small_growth) = (1.0, terms.len() as f64, terms.len() as f64);
     while !open.is_empty() && meetings.depth < bounds.depth {
         let round = open.len() as f64 * size * expansion;
-        let rim = centre.rim_len() as f64;
-        let widening = (centre.len() as f64 + rim * growth <= room && rim > 0.0)
-            .then_some(round + INSERTION * rim * expansion);
+        let frontier = centre.frontier_len() as f64;
+        let widening = (centre.len() as f64 + frontier * growth <= room && frontier > 0.0)
+            .then_some(round + INSERTION * frontier * expansion);
         let deepening = (size * small_growth <= room / 8.0).then_some(round * small_growth);
         let (cost, widens) = match (widening, deepening) {
             _ if meetings.depth == 0 => (round, None),
@@ -78,19 +80,19 @@ pub(super) fn shortest(
         }
         if widens == Some(true) {
             centre.grow();
-            growth = centre.rim_len() as f64 / rim;
+            growth = centre.frontier_len() as f64 / frontier;
         }
         radius += usize::from(widens == Some(false));
 
         let search = |&effect: &usize| {
-            let mut ball = Ball::around(effects[effect].position(look), &backwards);
-            (0..radius).for_each(|_| ball.grow());
-            (ball.meet(&centre), ball.len())
+            let mut perimeter = Perimeter::around(effects[effect].position(coloring), &backwards);
+            (0..radius).for_each(|_| perimeter.grow());
+            (perimeter.meet(&centre), perimeter.len())
         };
         let outcomes = par_map(open.iter(), search);
         let largest = outcomes.iter().map(|&(_, size)| size).max().unwrap_or(1) as f64;
         if widens == Some(false) {
-            // Even where balls hardly grow, starting them all afresh is worse than widening.
+            // Even where perimeters hardly grow, starting them all afresh is worse than widening.
             small_growth = (largest / size).max(1.5);
         }
         size = largest;

@@ -1,10 +1,9 @@
 //! Algorithms: the shortest sequences that affect few pieces.
 //!
-//! A `census` says which `effects` there are. A `meeting` in the middle finds a shortest sequence for
-//! as many as a fixed amount of work allows. `commutators` serve for the rest, and for all of them
-//! where the puzzle is too large to search. What is still left goes to the long solver.
+//! A `census` says which `effects` there are. A `meeting` in the middle finds a shortest sequence
+//! for as many as a fixed amount of work allows. `commutators` serve for the rest, and for all of
+//! them where the puzzle is too large to search. What is still left goes to the long solver.
 
-mod ball;
 mod census;
 mod commutators;
 mod deal;
@@ -13,6 +12,7 @@ mod finder;
 mod form;
 mod listing;
 mod meeting;
+mod perimeter;
 mod sparse;
 #[cfg(test)]
 mod tests;
@@ -24,7 +24,7 @@ use crate::group::Group;
 use crate::lean::LeanSorted;
 use crate::puzzle::{Metric, Puzzle, Slot};
 use crate::solve::SolveError;
-use crate::space::{Board, Symmetries};
+use crate::space::{ReducedPuzzle, Symmetries};
 use census::{Census, Way};
 use effects::Effects;
 use finder::Finder;
@@ -82,22 +82,22 @@ pub(crate) fn find_algs(
     metric: &Metric,
     wanted: &Wanted,
 ) -> Result<Algs, SolveError> {
-    let board = &Board::new(&puzzle.look, &metric.generators(puzzle));
-    let terms = &board.restrict_terms(metric.terms(puzzle)?);
+    let reduced = &ReducedPuzzle::new(&puzzle.coloring, &metric.generators(puzzle));
+    let terms = &reduced.restrict_terms(metric.terms(puzzle)?);
     let moves = terms.iter().map(|term| term.transformation.clone()).collect_vec();
-    let generators = metric.generators(puzzle).iter().map(|it| board.restrict(it)).collect_vec();
-    let group = &Group::new(&board.twists, &generators);
+    let generators = metric.generators(puzzle).iter().map(|it| reduced.restrict(it)).collect_vec();
+    let group = &Group::new(&reduced.twists, &generators);
     let metrics = std::slice::from_ref(&moves);
-    let symmetries = &Symmetries::for_classes(puzzle, board, &[metric], metrics)
-        .unwrap_or_else(|| Symmetries::find(board, metrics));
+    let symmetries = &Symmetries::for_classes(puzzle, reduced, &[metric], metrics)
+        .unwrap_or_else(|| Symmetries::find(reduced, metrics));
 
-    let on_board = |slot: &Slot| board.puzzle_slots().binary_search(slot).ok();
-    let within = wanted.within.as_deref().unwrap_or(board.puzzle_slots());
+    let restricted = |slot: &Slot| reduced.puzzle_slots().binary_search(slot).ok();
+    let within = wanted.within.as_deref().unwrap_or(reduced.puzzle_slots());
     let within =
-        within.iter().filter_map(on_board).map(Slot::new).lean_sorted().dedup().collect_vec();
-    let mut effects = Effects::new(&board.look, symmetries, &within);
-    let ways = Way::both(board, group, &generators);
-    let mut census = Census::new(board, group, &within, &ways);
+        within.iter().filter_map(restricted).map(Slot::new).lean_sorted().dedup().collect_vec();
+    let mut effects = Effects::new(&reduced.coloring, symmetries, &within);
+    let ways = Way::both(reduced, group, &generators);
+    let mut census = Census::new(reduced, group, &within, &ways);
     let (mut max_pieces, mut cut_at) = (wanted.max_pieces.unwrap_or(DEFAULT_PIECES), None);
     for pieces in 1..=within.len() {
         if pieces > max_pieces && (wanted.max_pieces.is_some() || !effects.list.is_empty()) {
@@ -114,8 +114,8 @@ pub(crate) fn find_algs(
         return Ok(Algs { max_pieces, cut_at, ..Algs::default() });
     }
 
-    let finder = Finder { puzzle, metric, board, terms, symmetries, effects: &effects };
-    let findings = finder.find(&moves, &group.positions(&board.look), wanted);
+    let finder = Finder { puzzle, metric, reduced, terms, symmetries, effects: &effects };
+    let findings = finder.find(&moves, &group.positions(&reduced.coloring), wanted);
     let (algs, missing) = finder.list(&findings)?;
     Ok(Algs { max_pieces, algs, missing, searched_depth: findings.searched_depth, cut_at })
 }

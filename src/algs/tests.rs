@@ -12,21 +12,21 @@ use super::{Algs, Wanted, find_algs};
 use crate::group::{Group, regions, whereabouts};
 use crate::language::{read_cycles, read_sequence};
 use crate::puzzle::{Metric, Position, Puzzle, Slot, components};
-use crate::space::{Board, Symmetries};
+use crate::space::{ReducedPuzzle, Symmetries};
 use crate::testing::random_puzzle;
 
 const GEAR_CUBE: &str = include_str!("../../tests/puzzles/gear-cube.puz");
 
 /// The fewest terms from solved to each position, in its canonical recoloring, if there are few.
 fn distances(puzzle: &Puzzle, metric: &Metric, limit: usize) -> Option<HashMap<Position, usize>> {
-    let (look, terms) = (&puzzle.look, metric.terms(puzzle).unwrap());
-    let mut order = vec![look.canonical(look.solved.clone())];
+    let (coloring, terms) = (&puzzle.coloring, metric.terms(puzzle).unwrap());
+    let mut order = vec![coloring.canonical(coloring.solved.clone())];
     let mut distances = HashMap::from([(order[0].clone(), 0)]);
     for next in 0.. {
         let Some(position) = order.get(next).cloned() else { break };
         let distance = distances[&position] + 1;
         for term in &terms {
-            let reached = look.canonical(look.apply(&position, &term.transformation));
+            let reached = coloring.canonical(coloring.apply(&position, &term.transformation));
             distances.entry(reached).or_insert_with_key(|reached| {
                 order.push(reached.clone());
                 distance
@@ -39,7 +39,7 @@ fn distances(puzzle: &Puzzle, metric: &Metric, limit: usize) -> Option<HashMap<P
 
 /// `position` in each placing of the interchangeable colors.
 fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
-    let Some(set) = puzzle.look.interchangeable.first() else { return vec![position.clone()] };
+    let Some(set) = puzzle.coloring.interchangeable.first() else { return vec![position.clone()] };
     let recolored = |order: Vec<&Vec<_>>| {
         let becomes: HashMap<_, _> =
             set.iter().flatten().zip(order.into_iter().flatten()).collect();
@@ -54,8 +54,8 @@ fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
 
 /// Reads each effect and sequence back, and gives the position with the length and whether proven.
 fn read_back(puzzle: &Puzzle, algs: &Algs) -> HashMap<Position, (usize, bool)> {
-    let look = &puzzle.look;
-    let made = |by| look.canonical(look.apply(&look.solved, &by));
+    let coloring = &puzzle.coloring;
+    let made = |by| coloring.canonical(coloring.apply(&coloring.solved, &by));
     let read = algs.algs.iter().map(|alg| {
         let position = made(read_cycles(puzzle, &alg.effect).unwrap());
         let sequence = read_sequence(puzzle, &alg.sequence.text).unwrap();
@@ -71,7 +71,7 @@ fn agree_with_the_plain_search(seeds: std::ops::Range<u64>) {
     let (mut compared, mut unproven) = (0, 0);
     for seed in seeds {
         let (puzzle, rng) = (random_puzzle(seed, 5), &mut Rng::with_seed(seed));
-        let solved = &puzzle.look.solved;
+        let solved = &puzzle.coloring.solved;
         for metric in &puzzle.metrics {
             let Some(mut expected) = distances(&puzzle, metric, 1500) else { continue };
             let slots = (0..puzzle.twists.len()).map(Slot::new);
@@ -84,8 +84,9 @@ fn agree_with_the_plain_search(seeds: std::ops::Range<u64>) {
             };
             // An effect moves no piece to where the terms cannot bring it.
             let regions = regions(solved.pieces.len(), &components(&metric.generators(&puzzle)));
-            let home = whereabouts(&puzzle.look, solved, &regions);
-            let is_arrangement = |it: &&Position| whereabouts(&puzzle.look, it, &regions) == home;
+            let home = whereabouts(&puzzle.coloring, solved, &regions);
+            let is_arrangement =
+                |it: &&Position| whereabouts(&puzzle.coloring, it, &regions) == home;
             expected.retain(|it, &mut distance| {
                 distance > 0
                     && recolorings(&puzzle, it).iter().filter(is_arrangement).any(is_wanted)
@@ -138,20 +139,21 @@ fn dealing_and_walking_each_find_every_effect() {
     for seed in 0..150 {
         let (puzzle, rng) = (random_puzzle(seed, 5), &mut Rng::with_seed(seed));
         let Some(all) = distances(&puzzle, &puzzle.metrics[2], 600) else { continue };
-        let (look, board) = (&puzzle.look, &Board::new(&puzzle.look, &puzzle.generators()));
-        let moves = puzzle.generators().iter().map(|it| board.restrict(it)).collect_vec();
-        let group = Group::new(&board.twists, &moves);
-        let symmetries = Symmetries::find(board, &[moves]);
+        let (coloring, reduced) =
+            (&puzzle.coloring, &ReducedPuzzle::new(&puzzle.coloring, &puzzle.generators()));
+        let moves = puzzle.generators().iter().map(|it| reduced.restrict(it)).collect_vec();
+        let group = Group::new(&reduced.twists, &moves);
+        let symmetries = Symmetries::find(reduced, &[moves]);
         let within =
-            (0..board.twists.len()).filter(|_| rng.u8(..8) > 0).map(Slot::new).collect_vec();
+            (0..reduced.twists.len()).filter(|_| rng.u8(..8) > 0).map(Slot::new).collect_vec();
 
-        let free = within.iter().map(|it| board.puzzle_slots()[it.index()].index()).collect_vec();
+        let free = within.iter().map(|it| reduced.puzzle_slots()[it.index()].index()).collect_vec();
         let regions = regions(puzzle.twists.len(), &components(&puzzle.generators()));
-        let home = whereabouts(look, &look.solved, &regions);
+        let home = whereabouts(coloring, &coloring.solved, &regions);
         let pieces = |position: &Position| {
-            let pairs = position.pieces.iter().zip(&look.solved.pieces);
+            let pairs = position.pieces.iter().zip(&coloring.solved.pieces);
             let changed = pairs.positions(|(now, then)| now != then).collect_vec();
-            let fits = whereabouts(look, position, &regions) == home;
+            let fits = whereabouts(coloring, position, &regions) == home;
             (fits && changed.iter().all(|it| free.contains(it))).then_some(changed.len())
         };
         let fewest =
@@ -160,13 +162,14 @@ fn dealing_and_walking_each_find_every_effect() {
 
         // Dealing out more pieces takes too long.
         for (way, most) in [(Way::Deal, 3), (Way::Walk, within.len())] {
-            let (ways, mut effects) = ([way], Effects::new(&board.look, &symmetries, &within));
-            let mut census = Census::new(board, &group, &within, &ways);
+            let (ways, mut effects) =
+                ([way], Effects::new(&reduced.coloring, &symmetries, &within));
+            let mut census = Census::new(reduced, &group, &within, &ways);
             assert!((1..=most).all(|pieces| census.extend(&mut effects, pieces).is_continue()));
             let found = effects.list.iter().map(|it| {
                 (
                     it.changes.0.len(),
-                    look.canonical(board.expand(&it.changes.position(&board.look))),
+                    coloring.canonical(reduced.expand(&it.changes.position(&reduced.coloring))),
                 )
             });
             let expected = expected.iter().filter(|it| it.0 <= most).cloned().collect_vec();
@@ -191,7 +194,7 @@ fn a_small_puzzle_gets_its_whole_list() {
         let all = distances(&puzzle, metric, positions).unwrap();
         assert_eq!(all.len(), positions);
         let is_wanted = |position: &Position| {
-            let pairs = position.pieces.iter().zip(&puzzle.look.solved.pieces);
+            let pairs = position.pieces.iter().zip(&puzzle.coloring.solved.pieces);
             (1..=8).contains(&pairs.filter(|(now, then)| now != then).count())
         };
         let expected =
@@ -207,11 +210,11 @@ fn a_small_puzzle_gets_its_whole_list() {
 #[test]
 fn commutators_give_every_3_cycle_of_two_disks() {
     let puzzle = Puzzle::parse(include_str!("../../puzzles/mechanisms/two-disks.puz")).unwrap();
-    let board = Board::new(&puzzle.look, &puzzle.generators());
-    let terms = board.restrict_terms(puzzle.metric("turn").unwrap().terms(&puzzle).unwrap());
+    let reduced = ReducedPuzzle::new(&puzzle.coloring, &puzzle.generators());
+    let terms = reduced.restrict_terms(puzzle.metric("turn").unwrap().terms(&puzzle).unwrap());
     let names = terms.iter().map(|term| puzzle.write_term(&term.sequence)).collect_vec();
     let moves = terms.into_iter().map(|term| term.transformation).collect_vec();
-    let words = Commutators::find(&board, &moves, 3).words;
+    let words = Commutators::find(&reduced, &moves, 3).words;
     assert_eq!(words.len(), 10 * 9 * 8 / 3 + 11 * 10 * 9 / 3);
     for word in words {
         let sequence = read_sequence(&puzzle, &word.form.write(&names)).unwrap();

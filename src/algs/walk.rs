@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::effects::{Changes, Limit, MAX_EFFECTS};
 use crate::group::Group;
-use crate::puzzle::{Kind, Look, Position, Slot, Transformation, components};
+use crate::puzzle::{Coloring, Kind, Position, Slot, Transformation, components};
 
 /// The most positions that all walks look at, times the slots.
 const MAX_WORK: usize = 1 << 29;
@@ -19,7 +19,7 @@ const MAX_WORK: usize = 1 << 29;
 const MAX_SEEN: usize = 1 << 21;
 
 pub(super) struct Walk<'a> {
-    look: &'a Look,
+    coloring: &'a Coloring,
     factors: Vec<Vec<Transformation>>,
     /// Before each list of factors, and after the last.
     freedoms: Vec<Freedom>,
@@ -50,9 +50,9 @@ struct Round {
 
 impl<'a> Walk<'a> {
     /// `None` if the group is too large. `within` is in ascending order.
-    pub(super) fn new(look: &'a Look, group: &Group, within: &[Slot]) -> Option<Self> {
+    pub(super) fn new(coloring: &'a Coloring, group: &Group, within: &[Slot]) -> Option<Self> {
         let factors = group.factors()?;
-        let slots = || (0..look.solved.pieces.len()).map(Slot::new);
+        let slots = || (0..coloring.solved.pieces.len()).map(Slot::new);
         let may_change = slots().map(|slot| within.binary_search(&slot).is_ok()).collect_vec();
         let (all, mut done) = (factors.concat(), 0);
         let freedom = |passed: usize| {
@@ -69,8 +69,17 @@ impl<'a> Walk<'a> {
             }
         };
         let freedoms = [0].into_iter().chain(factors.iter().map(Vec::len)).map(freedom).collect();
-        let has_repeats = !look.interchangeable.is_empty() || group.positions(look) < group.order();
-        Some(Self { look, factors, freedoms, may_change, has_repeats, least_pieces: 0, work: 0 })
+        let has_repeats =
+            !coloring.interchangeable.is_empty() || group.positions(coloring) < group.order();
+        Some(Self {
+            coloring,
+            factors,
+            freedoms,
+            may_change,
+            has_repeats,
+            least_pieces: 0,
+            work: 0,
+        })
     }
 
     /// The effects on just so many `pieces`, or those found before a limit. Ask for fewer first.
@@ -79,18 +88,18 @@ impl<'a> Walk<'a> {
             return (Vec::new(), Continue(()));
         }
         self.least_pieces = usize::MAX;
-        let spare = vec![0; self.look.shown_twists.len()];
+        let spare = vec![0; self.coloring.shown_twists.len()];
         let mut round = Round { pieces, found: Vec::new(), seen: FxHashSet::default(), spare };
-        let flow = self.recolor(0, &self.look.solved, &mut round);
+        let flow = self.recolor(0, &self.coloring.solved, &mut round);
         (round.found, flow)
     }
 
     /// Walks from each recoloring of `start` in the interchangeable sets from this one on.
     fn recolor(&mut self, set: usize, start: &Position, round: &mut Round) -> ControlFlow<Limit> {
-        let Some(colors) = self.look.interchangeable.get(set) else {
+        let Some(colors) = self.coloring.interchangeable.get(set) else {
             return self.visit(0, start, round);
         };
-        let mut becomes = (0..self.look.shown_twists.len()).map(Kind::new).collect_vec();
+        let mut becomes = (0..self.coloring.shown_twists.len()).map(Kind::new).collect_vec();
         for order in colors.iter().permutations(colors.len()) {
             for (old, &new) in colors.iter().flatten().zip(order.into_iter().flatten()) {
                 becomes[old.index()] = new;
@@ -123,9 +132,9 @@ impl<'a> Walk<'a> {
             return Continue(());
         }
         if depth == self.factors.len() {
-            round
-                .found
-                .extend((least == round.pieces).then(|| Changes::in_position(self.look, position)));
+            round.found.extend(
+                (least == round.pieces).then(|| Changes::in_position(self.coloring, position)),
+            );
             return if round.found.len() > MAX_EFFECTS {
                 Break(Limit::Effects)
             } else {
@@ -134,7 +143,11 @@ impl<'a> Walk<'a> {
         }
         self.visit(depth + 1, position, round)?;
         for nth in 0..self.factors[depth].len() {
-            self.visit(depth + 1, &self.look.apply(position, &self.factors[depth][nth]), round)?;
+            self.visit(
+                depth + 1,
+                &self.coloring.apply(position, &self.factors[depth][nth]),
+                round,
+            )?;
         }
         Continue(())
     }
@@ -148,7 +161,7 @@ impl<'a> Walk<'a> {
         spare: &mut [usize],
     ) -> Option<usize> {
         let Freedom { settled, mixing } = &self.freedoms[depth];
-        let (now, solved) = (&position.pieces, &self.look.solved.pieces);
+        let (now, solved) = (&position.pieces, &self.coloring.solved.pieces);
         let (mut changes, mut is_allowed) = (0, true);
         let mut change = |slot: &Slot| {
             changes += 1;

@@ -62,6 +62,7 @@ fn reaches_all(puzzle: &Puzzle, metric: &Metric) -> bool {
 fn by_group(puzzle: &Puzzle) -> Option<(BigUint, bool)> {
     let generators = puzzle.generators();
     check_size(&puzzle.twists, &generators).ok()?;
-    let realms = Group::new(&puzzle.twists, &generators).realms(&puzzle.look, puzzle.goals());
-    Some((realms.iter().map(|realm| &realm.positions).sum(), true))
+    let goal_orbits =
+        Group::new(&puzzle.twists, &generators).goal_orbits(&puzzle.coloring, puzzle.goals());
+    Some((goal_orbits.iter().map(|goal_orbit| &goal_orbit.positions).sum(), true))
 }

@@ -6,11 +6,12 @@ use std::sync::OnceLock;
 use super::{AnalysisError, Example, Job};
 use crate::group::{Group, ShortWords};
 use crate::lean::par_map;
-use crate::puzzle::{Look, Position, Puzzle, Sequence};
+use crate::puzzle::{Coloring, Position, Puzzle, Sequence};
 use crate::search::Search;
 use crate::space::Symmetries;
 
-/// Finds scrambles. The tables of short words are built only if some search has not kept its distances.
+/// Finds scrambles. The tables of short words are built only if some search has not kept its
+/// distances.
 pub(super) struct Scrambler<'a> {
     pub puzzle: &'a Puzzle,
     words: OnceLock<Option<(Group, ShortWords)>>,
@@ -46,15 +47,17 @@ impl<'a> Scrambler<'a> {
     }
 
     fn example(&self, level: &Level, position: &Position) -> Result<Example, AnalysisError> {
-        let (puzzle, look) = (self.puzzle, &self.puzzle.look);
-        let whole = level.job.problem.board.expand(position);
+        let (puzzle, coloring) = (self.puzzle, &self.puzzle.coloring);
+        let whole = level.job.problem.reduced.expand(position);
         let shortest = level.shortest_solution(position).map(|solution| solution.inverse());
         let optimal = shortest.is_some();
         let scramble = shortest.or_else(|| self.short_word(&whole));
-        let makes = |scramble| look.canonical(look.apply(&look.solved, &puzzle.effect(scramble)));
+        let makes = |scramble| {
+            coloring.canonical(coloring.apply(&coloring.solved, &puzzle.effect(scramble)))
+        };
         if scramble
             .as_ref()
-            .is_some_and(|scramble| makes(scramble) != look.canonical(whole.clone()))
+            .is_some_and(|scramble| makes(scramble) != coloring.canonical(whole.clone()))
         {
             return Err(AnalysisError::Miscounted(
                 level.job.metrics[level.metric].metric.name.clone(),
@@ -80,18 +83,24 @@ impl<'a> Scrambler<'a> {
             Some((group, words))
         });
         let (group, words) = tables.as_ref()?;
-        words.word_for_look(&self.puzzle.look, &group.reach(&self.puzzle.look, position)?)
+        words.word_for_coloring(
+            &self.puzzle.coloring,
+            &group.reach(&self.puzzle.coloring, position)?,
+        )
     }
 }
 
 impl Level<'_> {
     /// Walks down the levels, by the first term that leads one nearer.
     fn shortest_solution(&self, position: &Position) -> Option<Sequence> {
-        let (look, terms) = (&self.job.problem.board.look, &self.job.problem.metrics[self.metric]);
+        let (coloring, terms) =
+            (&self.job.problem.reduced.coloring, &self.job.problem.metrics[self.metric]);
         let (mut here, mut solution) = (position.clone(), Sequence::default());
         for distance in (0..self.distance).rev() {
-            let neighbours =
-                terms.iter().map(|term| look.canonical(look.apply(&here, term))).enumerate();
+            let neighbours = terms
+                .iter()
+                .map(|term| coloring.canonical(coloring.apply(&here, term)))
+                .enumerate();
             let mut told = neighbours.map_while(|(term, next)| {
                 Some((self.search.may_lie_at(&next, distance)?, term, next))
             });
@@ -106,13 +115,16 @@ impl Level<'_> {
 /// Gives each example the number and size of its position's class under `symmetries`.
 pub(super) fn classify<'e>(
     listed: impl Iterator<Item = (&'e Position, &'e mut Example)>,
-    look: &Look,
+    coloring: &Coloring,
     symmetries: &Symmetries,
 ) {
     let mut numbers = HashMap::new();
     for (position, example) in listed {
-        let class: BTreeSet<Position> =
-            symmetries.elements().iter().map(|each| look.canonical(each.apply(position))).collect();
+        let class: BTreeSet<Position> = symmetries
+            .elements()
+            .iter()
+            .map(|each| coloring.canonical(each.apply(position)))
+            .collect();
         example.class_size = class.len();
         example.class_complete = symmetries.is_whole();
         let next = numbers.len() + 1;

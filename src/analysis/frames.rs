@@ -22,7 +22,7 @@ pub(crate) fn parts<'a>(
         };
         let own = own.map_err(|error| AnalysisError::Conflict(error.to_string()))?;
         let is_alike =
-            |other: &Puzzle| other.look == own.look && other.also_solved == own.also_solved;
+            |other: &Puzzle| other.coloring == own.coloring && other.also_solved == own.also_solved;
         if let Some((_, options)) = parts.iter_mut().find(|(other, _)| is_alike(other)) {
             options.metrics.push(metric.name.clone());
             continue;

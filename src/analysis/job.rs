@@ -1,4 +1,5 @@
-//! Sorts the metrics into searches: one for the two that make a joint table, and one for each other.
+//! Sorts the metrics into searches: one for the two that make a joint table, and one for each
+//! other.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -9,9 +10,9 @@ use crate::lean::LeanSorted;
 use crate::plan::Task;
 use crate::puzzle::{Metric, Puzzle, Sequence, Transformation};
 use crate::search::Problem;
-use crate::space::{Board, Symmetries};
+use crate::space::{ReducedPuzzle, Symmetries};
 
-/// One or two metrics that are searched on one board.
+/// One or two metrics that are searched on one reduced puzzle.
 pub(crate) struct Job<'a> {
     pub(super) metrics: Vec<JobMetric<'a>>,
     pub(super) problem: Problem,
@@ -40,9 +41,9 @@ impl<'a> Job<'a> {
         let generators = metrics.iter().map(|metric| metric.generators(puzzle)).collect_vec();
         generators.iter().try_for_each(|each| check_size(&puzzle.twists, each))?;
         let reached = |generators: &[Transformation]| {
-            let board = Board::new(&puzzle.look, generators);
-            let on_board = generators.iter().map(|each| board.restrict(each)).collect_vec();
-            Group::new(&board.twists, &on_board).positions(&board.look)
+            let reduced = ReducedPuzzle::new(&puzzle.coloring, generators);
+            let restricted = generators.iter().map(|each| reduced.restrict(each)).collect_vec();
+            Group::new(&reduced.twists, &restricted).positions(&reduced.coloring)
         };
         let reach_the_same = |&(first, second): &(usize, usize)| {
             let (first, second) = (&generators[first], &generators[second]);
@@ -70,15 +71,16 @@ impl<'a> Job<'a> {
         asked: impl Iterator<Item = (usize, &'a Metric)>,
         generators: &[Transformation],
     ) -> Result<Self, AnalysisError> {
-        let board = Board::new(&puzzle.look, generators);
+        let reduced = ReducedPuzzle::new(&puzzle.coloring, generators);
         let (mut metrics, mut all_terms) = (Vec::new(), Vec::new());
         for (place, metric) in asked {
             let terms = metric
                 .terms(puzzle)
                 .map_err(|error| AnalysisError::TooManyTerms(error.to_string()))?;
-            let on_board =
-                terms.into_iter().map(|term| (term.sequence, board.restrict(&term.transformation)));
-            let (sequences, terms) = on_board
+            let restricted = terms
+                .into_iter()
+                .map(|term| (term.sequence, reduced.restrict(&term.transformation)));
+            let (sequences, terms) = restricted
                 .filter(|(_, term)| !term.is_identity())
                 .unique_by(|(_, term)| term.clone())
                 .unzip();
@@ -86,20 +88,20 @@ impl<'a> Job<'a> {
             all_terms.push(terms);
         }
         let group = Group::new(
-            &board.twists,
-            &generators.iter().map(|each| board.restrict(each)).collect_vec(),
+            &reduced.twists,
+            &generators.iter().map(|each| reduced.restrict(each)).collect_vec(),
         );
-        Ok(Self::of(metrics, Problem { board, metrics: all_terms }, group))
+        Ok(Self::of(metrics, Problem { reduced, metrics: all_terms }, group))
     }
 
     fn of(metrics: Vec<JobMetric<'a>>, problem: Problem, group: Group) -> Self {
-        let Problem { board, metrics: terms } = &problem;
+        let Problem { reduced, metrics: terms } = &problem;
         let (total, symmetries) =
-            rayon::join(|| group.positions(&board.look), || Symmetries::find(board, terms));
+            rayon::join(|| group.positions(&reduced.coloring), || Symmetries::find(reduced, terms));
         Self {
             total,
             symmetries,
-            no_symmetries: Symmetries::trivial(board, terms),
+            no_symmetries: Symmetries::trivial(reduced, terms),
             metrics,
             problem,
             group,
@@ -109,7 +111,7 @@ impl<'a> Job<'a> {
     /// One of the job's metrics, as a job of its own.
     pub(crate) fn only(&self, metric: usize) -> Self {
         let problem = Problem {
-            board: self.problem.board.clone(),
+            reduced: self.problem.reduced.clone(),
             metrics: vec![self.problem.metrics[metric].clone()],
         };
         Self::of(vec![self.metrics[metric].clone()], problem, self.group.clone())

@@ -9,12 +9,12 @@ use num_traits::ToPrimitive;
 use super::bound::diameter_at_least;
 use super::examples::{Level, Scrambler, classify};
 use super::joint::JointBuilder;
-use super::site::check_room;
+use super::storage::check_room;
 use super::{
     AnalysisError, AnalysisOptions, Coverage, Cutoff, Event, Job, Joint, Supervision, Table,
 };
 use crate::plan::{Engine, NotStarted, Plan, Room, Task, rank_memory};
-use crate::search::{Limits, Problem, Search, Site, Stop};
+use crate::search::{Limits, Problem, Search, Stop, Storage};
 use crate::space::Symmetries;
 
 /// A puzzle that does not fit stops before a level that is expected to pass this many positions,
@@ -35,7 +35,7 @@ struct Run<'a> {
     scrambler: &'a Scrambler<'a>,
     options: &'a AnalysisOptions,
     supervision: Supervision<'a>,
-    site: &'a Site<'a>,
+    storage: &'a Storage<'a>,
     task: &'a Task<'a>,
     limits: Limits<'a>,
     /// If no plan fits: the least memory that one would.
@@ -56,19 +56,19 @@ pub(super) fn run(
     scrambler: &Scrambler,
     options: &AnalysisOptions,
     supervision: Supervision,
-    site: &Site,
+    storage: &Storage,
 ) -> Result<Outcome, AnalysisError> {
-    let own = vec![rank_memory(options.memory, site.ranks.neighbours())];
-    let memory = site.ranks.gather(own).concat().into_iter().min().expect("there is a rank");
+    let own = vec![rank_memory(options.memory, storage.ranks.neighbours())];
+    let memory = storage.ranks.gather(own).concat().into_iter().min().expect("there is a rank");
     let limits = Limits { memory, interrupt: supervision.interrupt };
     let task = &job.task(options);
-    let plans = task.plans(options.engine, Room { memory, streaming: site.streaming() });
+    let plans = task.plans(options.engine, Room { memory, streaming: storage.streaming() });
     let mut this =
-        Run { job, scrambler, options, supervision, site, task, limits, needed_bytes: None };
+        Run { job, scrambler, options, supervision, storage, task, limits, needed_bytes: None };
     let mut outcome = None;
-    for plan in task.to_try(&plans, options.engine, memory, site)? {
-        check_room(site, &plan)?;
-        site.settle(plan.remember(task, site))?;
+    for plan in task.to_try(&plans, options.engine, memory, storage)? {
+        check_room(storage, &plan)?;
+        storage.settle(plan.remember(task, storage))?;
         outcome = this.attempt(&plan)?;
         if outcome.is_some() {
             break;
@@ -85,7 +85,7 @@ pub(super) fn run(
     for metric in outcome.tables.len()..job.metrics.len() {
         outcome
             .tables
-            .extend(run(&job.only(metric), scrambler, options, supervision, site)?.tables);
+            .extend(run(&job.only(metric), scrambler, options, supervision, storage)?.tables);
     }
     Ok(outcome)
 }
@@ -93,10 +93,10 @@ pub(super) fn run(
 impl Run<'_> {
     /// `None` if the plan turns out not to fit.
     fn attempt(&self, plan: &Plan) -> Result<Option<Outcome>, AnalysisError> {
-        let (site, is_shared) = (self.site, plan.engine() == Engine::Matrix);
+        let (storage, is_shared) = (self.storage, plan.engine() == Engine::Matrix);
         self.tell(Event::Planned { plan, finishes: self.needed_bytes.is_none() });
-        let searched = (is_shared || site.ranks.rank() == 0).then(|| {
-            match plan.set_up_at(site, self.task, self.supervision.path, self.limits) {
+        let searched = (is_shared || storage.ranks.rank() == 0).then(|| {
+            match plan.set_up_at(storage, self.task, self.supervision.path, self.limits) {
                 Ok(mut search) => self.tables(search.as_mut()).map(Some),
                 Err(NotStarted::Stopped(Stop::OutOfMemory)) => Ok(None),
                 Err(NotStarted::Stopped(stop)) => Ok(Some(self.not_begun(stop))),
@@ -105,10 +105,11 @@ impl Run<'_> {
         });
         self.tell_notes();
         // After a failure of storage, nothing that the search said counts.
-        site.settle(Ok(()))?;
+        storage.settle(Ok(()))?;
         let outcome = searched.transpose()?.flatten();
         // The other ranks go on as if they had found as many tables as the first.
-        let tables = site.ranks.gather(outcome.iter().map(|it| it.tables.len() as u64).collect());
+        let tables =
+            storage.ranks.gather(outcome.iter().map(|it| it.tables.len() as u64).collect());
         Ok(tables[0].first().map(|&tables| {
             outcome.unwrap_or_else(|| {
                 let mut stand_in = self.not_begun(Stop::Interrupted);
@@ -119,7 +120,10 @@ impl Run<'_> {
     }
 
     fn tell_notes(&self) {
-        self.site.take_notes().iter().for_each(|note| (self.supervision.tell)(Event::Note(note)));
+        self.storage
+            .take_notes()
+            .iter()
+            .for_each(|note| (self.supervision.tell)(Event::Note(note)));
     }
 
     fn tell(&self, event: Event) {
@@ -203,7 +207,7 @@ impl Run<'_> {
                 }
                 let (table, symmetries) = self.bare_table(metric, counts, None);
                 let listed = positions.iter().zip(&mut antipodes);
-                classify(listed, &job.problem.board.look, &symmetries);
+                classify(listed, &job.problem.reduced.coloring, &symmetries);
                 return Ok(Table { antipodes, ..table });
             }
             let cutoff = match self
@@ -243,15 +247,15 @@ impl Run<'_> {
     fn symmetries(&self, metric: usize) -> Symmetries {
         match &self.job.problem.metrics[..] {
             [_] => self.job.symmetries.clone(),
-            metrics => Symmetries::find(&self.job.problem.board, &metrics[metric..=metric]),
+            metrics => Symmetries::find(&self.job.problem.reduced, &metrics[metric..=metric]),
         }
     }
 
     /// Those that put positions into one class, in these metrics together, unless all do.
     fn for_classes(&self, places: Range<usize>) -> Option<Symmetries> {
-        let Problem { board, metrics: terms } = &self.job.problem;
+        let Problem { reduced, metrics: terms } = &self.job.problem;
         let metrics = self.job.metrics[places.clone()].iter().map(|it| it.metric).collect_vec();
-        Symmetries::for_classes(self.scrambler.puzzle, board, &metrics, &terms[places])
+        Symmetries::for_classes(self.scrambler.puzzle, reduced, &metrics, &terms[places])
     }
 
     /// A table with no antipodes, and the symmetries that would put them into classes.

@@ -10,7 +10,7 @@ mod joint;
 mod levels;
 mod options;
 mod results;
-mod site;
+mod storage;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +24,7 @@ use examples::Scrambler;
 pub(crate) use frames::parts;
 pub(crate) use general::{Survey, needs_sweep};
 pub(crate) use job::Job;
-pub(crate) use site::refuse_for_sweep;
+pub(crate) use storage::refuse_for_sweep;
 
 use crate::lean::LeanSort;
 use crate::puzzle::Puzzle;
@@ -87,7 +87,7 @@ fn analyze_part(
     let metrics = options.chosen_metrics(puzzle)?;
     let mut analysis = match metrics.iter().find(|metric| needs_sweep(puzzle, metric)) {
         Some(metric) => {
-            site::refuse_for_sweep(metric, options, supervision.ranks.ranks())?;
+            storage::refuse_for_sweep(metric, options, supervision.ranks.ranks())?;
             general::analyze(puzzle, &metrics, options, supervision)?
         }
         None => by_engines(puzzle, options, supervision)?,
@@ -106,9 +106,9 @@ fn by_engines(
     let (mut tables, mut joint) = (Vec::new(), None);
     let mut joint_too_large = false;
     let jobs = Job::all(puzzle, options)?;
-    let site = site::open(puzzle, &jobs, options, supervision.ranks)?;
+    let storage = storage::open(puzzle, &jobs, options, supervision.ranks)?;
     for job in jobs {
-        let outcome = levels::run(&job, &scrambler, options, supervision, &site)?;
+        let outcome = levels::run(&job, &scrambler, options, supervision, &storage)?;
         let complete = outcome.tables.iter().filter(|(_, table)| table.cutoff.is_none());
         joint_too_large |= complete.count() == 2 && outcome.joint.is_none();
         tables.extend(outcome.tables);

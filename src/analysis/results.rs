@@ -27,7 +27,8 @@ pub struct Table {
     pub total: Option<BigUint>,
     /// Whether those are all of the puzzle's positions.
     pub coverage: Coverage,
-    /// The positions at distance 0, 1, 2 and so on. Each is exact, also in a table that was cut off.
+    /// The positions at distance 0, 1, 2 and so on. Each is exact, also in a table that was cut
+    /// off.
     pub counts: Vec<u64>,
     /// Why the table stops early. `None` if it is complete.
     pub cutoff: Option<Cutoff>,
@@ -35,7 +36,7 @@ pub struct Table {
     pub diameter_at_least: u64,
     /// The first few of the farthest positions. Empty unless the table is complete.
     pub antipodes: Vec<Example>,
-    /// The number of symmetries found that keep the metric and the solved look.
+    /// The number of symmetries found that keep the metric and the solved coloring.
     pub symmetries: usize,
     /// Whether it is proven that there are no more symmetries.
     pub symmetries_complete: bool,
@@ -92,7 +93,8 @@ pub enum Cutoff {
 pub struct Example {
     /// The position, as text.
     pub position: String,
-    /// A sequence that leads from solved to the position. `None` if the puzzle is too large to find one.
+    /// A sequence that leads from solved to the position. `None` if the puzzle is too large to find
+    /// one.
     pub scramble: Option<String>,
     /// The solved position that the scramble starts from, if that is not the first.
     pub from: Option<String>,
@@ -116,7 +118,8 @@ pub struct Joint {
     pub columns: String,
     /// By row, then by column.
     pub counts: Vec<Vec<u64>>,
-    /// The first few positions of the cells that no other filled cell equals or passes in both metrics.
+    /// The first few positions of the cells that no other filled cell equals or passes in both
+    /// metrics.
     pub hardest: Vec<Hardest>,
 }
 

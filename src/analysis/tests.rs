@@ -11,7 +11,7 @@ fn engines_agree(seeds: std::ops::Range<u64>, max_positions: usize) {
     let (mut compared, mut joint) = (0, 0);
     for seed in seeds {
         let puzzle = random_puzzle(seed, 6);
-        let Some(positions) = all_positions(&puzzle.look, &puzzle.generators(), max_positions)
+        let Some(positions) = all_positions(&puzzle.coloring, &puzzle.generators(), max_positions)
         else {
             continue;
         };

@@ -44,7 +44,7 @@ impl Draw {
         subject.read(common, read_arrows)?;
         let held = self.position.resolve(&mut subject, common)?;
         let (declared, arrows) = (&subject.declared, read_arrows(&subject)?);
-        let held = held.unwrap_or_else(|| declared.look.solved.clone().into());
+        let held = held.unwrap_or_else(|| declared.coloring.solved.clone().into());
         let is_rotated =
             held.grip.is_some() || arrows.iter().any(|it| declared.regrip_by(it).is_some());
         let puzzle =

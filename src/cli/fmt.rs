@@ -10,10 +10,10 @@ use super::common::Common;
 use super::failure::Failure;
 use super::output::{note, print, print_json, show_diagnostics};
 use super::save::save;
+use crate::formatter::format;
 use crate::interop::has_foreign_ending;
 use crate::language::limits::MAX_BYTES;
 use crate::language::survey::read_text;
-use crate::writer::format;
 
 const STANDARD_INPUT: &str = "-";
 

@@ -8,7 +8,7 @@ use clap::Args;
 use super::common::Common;
 use super::failure::Failure;
 use super::output::{note, print};
-use crate::writer::starter;
+use crate::formatter::starter;
 
 #[derive(Args)]
 pub(super) struct New {

@@ -60,8 +60,13 @@ fn positions_with_rotations(puzzle: &Puzzle) -> Option<BigUint> {
     if rotations.iter().all(stays_a_move) {
         return None;
     }
-    let (look, wider) = (&puzzle.look, group(&all));
-    let regripped = group(&moves).positions(look) * group(&rotations).order();
-    (wider.positions(look) > regripped)
-        .then(|| wider.realms(look, puzzle.goals()).iter().map(|realm| &realm.positions).sum())
+    let (coloring, wider) = (&puzzle.coloring, group(&all));
+    let regripped = group(&moves).positions(coloring) * group(&rotations).order();
+    (wider.positions(coloring) > regripped).then(|| {
+        wider
+            .goal_orbits(coloring, puzzle.goals())
+            .iter()
+            .map(|goal_orbit| &goal_orbit.positions)
+            .sum()
+    })
 }

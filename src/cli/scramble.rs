@@ -68,14 +68,14 @@ fn from_group(
     count: usize,
     rng: &mut Rng,
 ) -> Result<Vec<Drawn>, SolveError> {
-    let (look, solver) = (&puzzle.look, LongSolver::new(puzzle, metric)?);
+    let (coloring, solver) = (&puzzle.coloring, LongSolver::new(puzzle, metric)?);
     let mut scrambles = Vec::new();
     while scrambles.len() < count {
         let batch = 0..BATCH.min(count - scrambles.len());
         let elements = batch.map(|_| solver.group().random(rng)).collect_vec();
         let drawn = elements.par_iter().map(|element| {
             let terms = solver.making(element, SHARE)?;
-            Ok(Drawn::new(puzzle, &look.apply(&look.solved, element), &terms))
+            Ok(Drawn::new(puzzle, &coloring.apply(&coloring.solved, element), &terms))
         });
         scrambles.extend(drawn.collect::<Result<Vec<_>, SolveError>>()?);
     }

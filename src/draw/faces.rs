@@ -90,12 +90,12 @@ pub(super) fn sticker_count(puzzle: &Puzzle, orbit: &Orbit) -> usize {
 fn of_orbit(puzzle: &Puzzle, orbit: &Orbit, unnamed: &IndexSet<&str>) -> Vec<(Kind, KindFaces)> {
     let count = sticker_count(puzzle, orbit);
     let by_kind =
-        orbit.slots().into_group_map_by(|slot| puzzle.look.solved.pieces[slot.index()].kind);
+        orbit.slots().into_group_map_by(|slot| puzzle.coloring.solved.pieces[slot.index()].kind);
     let prefix = common_prefix(puzzle, orbit);
     let mut all = Vec::new();
     for (kind, homes) in by_kind.into_iter().lean_sorted() {
         let (word, label) = (puzzle.word_for(kind), &puzzle.kinds[kind.index()].label);
-        let shows_twist = puzzle.look.shown_twists[kind.index()] > 1;
+        let shows_twist = puzzle.coloring.shown_twists[kind.index()] > 1;
         let (own, spare, name) = match label {
             Label::Blank => (Some(vec![Color::PLAIN; count]), Color::PLAIN, ""),
             Label::Color(_) => {

@@ -4,22 +4,22 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::recoloring::{exchangeable, regions};
-use crate::puzzle::{Look, Transformation, components};
+use crate::puzzle::{Coloring, Transformation, components};
 
 /// The number of ways to put each piece, with any twist, into any slot that `generators` can bring
 /// it to, counted up to recoloring. A piece that no generator touches stays as it is.
-pub(crate) fn arrangements(look: &Look, generators: &[Transformation]) -> BigUint {
+pub(crate) fn arrangements(coloring: &Coloring, generators: &[Transformation]) -> BigUint {
     let components = components(generators);
     let mut count = BigUint::from(1u32);
     for component in &components {
-        let kinds = component.slots.iter().map(|slot| look.solved.pieces[slot.index()].kind);
+        let kinds = component.slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind);
         let kinds = kinds.sorted_unstable().dedup_with_count().collect_vec();
         count *= multinomial(kinds.iter().map(|&(alike, _)| alike));
         for (alike, kind) in kinds {
-            count *= BigUint::from(look.shown_twists[kind.index()]).pow(alike as u32);
+            count *= BigUint::from(coloring.shown_twists[kind.index()]).pow(alike as u32);
         }
     }
-    let sets = exchangeable(look, &regions(look.solved.pieces.len(), &components));
+    let sets = exchangeable(coloring, &regions(coloring.solved.pieces.len(), &components));
     count / sets.iter().map(|set| factorial(set.len())).product::<BigUint>()
 }
 

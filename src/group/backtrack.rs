@@ -18,28 +18,28 @@ use rustc_hash::FxHashSet;
 
 use super::chain::Chain;
 use super::nesting::Nesting;
-use super::steps::Steps;
-use crate::puzzle::{Look, Position, Transformation};
+use super::steps::Decisions;
+use crate::puzzle::{Coloring, Position, Transformation};
 
 /// The most pieces, over all remembered failures, before they are forgotten.
 const MAX_REMEMBERED_PIECES: usize = 1 << 24;
 
 pub(super) struct Backtrack<'a> {
-    look: &'a Look,
+    coloring: &'a Coloring,
     chain: &'a Chain,
-    steps: Steps<'a>,
+    steps: Decisions<'a>,
     /// For each depth, the greedy descents of positions that cannot be solved from there.
     failures: Vec<FxHashSet<Position>>,
     remembered_pieces: usize,
 }
 
 impl<'a> Backtrack<'a> {
-    /// `chain` must be on [`super::base::base_for`] this look, and each of the look's
+    /// `chain` must be on [`super::base::base_for`] this coloring, and each of the coloring's
     /// interchangeable kinds must have a piece.
-    pub(super) fn new(look: &'a Look, chain: &'a Chain, nesting: &'a Nesting) -> Self {
-        let steps = Steps::new(look, chain, nesting);
+    pub(super) fn new(coloring: &'a Coloring, chain: &'a Chain, nesting: &'a Nesting) -> Self {
+        let steps = Decisions::new(coloring, chain, nesting);
         let failures = vec![FxHashSet::default(); steps.len()];
-        Self { look, chain, steps, failures, remembered_pieces: 0 }
+        Self { coloring, chain, steps, failures, remembered_pieces: 0 }
     }
 
     /// An element that takes the solved position to a recoloring of `position`.
@@ -50,9 +50,9 @@ impl<'a> Backtrack<'a> {
     /// The index of the subgroup that keeps the solved position, up to recoloring. That subgroup is
     /// found from the last step up, with one search for each orbit of the part already known.
     pub(super) fn positions(&mut self) -> BigUint {
-        let solved = &self.look.solved;
+        let solved = &self.coloring.solved;
         let slots = solved.pieces.len();
-        let mut orbits = UnionFind::new(slots + self.look.shown_twists.len());
+        let mut orbits = UnionFind::new(slots + self.coloring.shown_twists.len());
         let join = |orbits: &mut UnionFind<usize>, symmetry: &Transformation| {
             let kind = |slot: usize| slots + solved.pieces[slot].kind.index();
             for (from, to) in symmetry.arrivals().iter().enumerate() {
@@ -84,7 +84,7 @@ impl<'a> Backtrack<'a> {
     }
 
     fn solve(&mut self, depth: usize, position: &Position) -> Option<Transformation> {
-        if *position == self.look.solved {
+        if *position == self.coloring.solved {
             return Some(Transformation::identity(&self.chain.twists));
         }
         if depth == self.steps.len() {

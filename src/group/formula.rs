@@ -12,7 +12,7 @@ use super::part::Part;
 use super::recoloring::exchangeable;
 use super::{Action, Group};
 use crate::lean::LeanSorted;
-use crate::puzzle::{Kind, Look, Piece, Position};
+use crate::puzzle::{Coloring, Kind, Piece, Position};
 
 /// Numbers above this are written in primes.
 const MAX_PLAIN: u32 = 1_000_000;
@@ -35,22 +35,24 @@ enum Base {
 }
 
 impl Group {
-    /// `positions`, which is the count for `look`, as a person would derive it: the ways to place
-    /// and twist each component's pieces, over the ways to exchange alike pieces and colors, over
-    /// what the laws exclude. Where the laws exclude more than they leave, it is given in primes.
-    pub(crate) fn formula(&self, look: &Look, positions: &BigUint) -> Formula {
+    /// `positions`, which is the count for `coloring`, as a person would derive it: the ways to
+    /// place and twist each component's pieces, over the ways to exchange alike pieces and colors,
+    /// over what the laws exclude. Where the laws exclude more than they leave, it is given in
+    /// primes.
+    pub(crate) fn formula(&self, coloring: &Coloring, positions: &BigUint) -> Formula {
         let mut formula = Formula::default();
         for (number, part) in self.parts.iter().enumerate() {
             if part.leader == number && part.slots.len() > 1 {
-                self.add_placings(&mut formula, look, part);
+                self.add_placings(&mut formula, coloring, part);
             }
             for slot in &part.slots {
-                let shown = look.shown_twists[look.solved.pieces[slot.index()].kind.index()];
+                let shown =
+                    coloring.shown_twists[coloring.solved.pieces[slot.index()].kind.index()];
                 let reached = shown / shown.gcd(&self.places[slot.index()].modulus);
                 formula.numerator.push(Base::Number(reached.into()), 1);
             }
         }
-        for set in exchangeable(look, &self.regions()) {
+        for set in exchangeable(coloring, &self.regions()) {
             formula.denominator.push(Base::Factorial(set.len()), 1);
         }
         let (above, below) = (positions * formula.denominator.value(), formula.numerator.value());
@@ -86,11 +88,11 @@ impl Group {
     }
 
     /// The ways to place the pieces of `leader`, each joined to its partners in lockstep.
-    fn add_placings(&self, formula: &mut Formula, look: &Look, leader: &Part) {
+    fn add_placings(&self, formula: &mut Formula, coloring: &Coloring, leader: &Part) {
         let mut bundles = vec![Vec::new(); leader.slots.len()];
         for member in self.parts.iter().filter(|part| part.leader == leader.leader) {
             for (bundle, slot) in bundles.iter_mut().zip(member.aligned_slots()) {
-                bundle.push(look.solved.pieces[slot.index()].kind);
+                bundle.push(coloring.solved.pieces[slot.index()].kind);
             }
         }
         let alike = bundles.iter().counts();
@@ -107,8 +109,8 @@ impl Group {
             let kind = |bundle| Kind::new(kinds.partition_point(|&other| other < bundle));
             let pieces = bundles.iter().map(|it| Piece { kind: kind(it), twist: 0 }).collect();
             let (solved, shown_twists) = (Position { pieces }, vec![1; kinds.len()]);
-            let look = Look { solved, shown_twists, interchangeable: Vec::new() };
-            self.add_number(&mut formula.numerator, self.of_part(leader).positions(&look));
+            let coloring = Coloring { solved, shown_twists, interchangeable: Vec::new() };
+            self.add_number(&mut formula.numerator, self.of_part(leader).positions(&coloring));
         }
     }
 

@@ -8,7 +8,7 @@ use num_traits::Pow;
 
 use super::arrangements::{factorial, multinomial};
 use super::cells::Place;
-use crate::puzzle::{Arrival, Kind, Look, Position, Slot, Transformation};
+use crate::puzzle::{Arrival, Coloring, Kind, Position, Slot, Transformation};
 
 /// Blocks of equal size, in each of which the group holds every even permutation and every
 /// twisting that sums to zero, with all else left alone. Mostly there is one block: a component.
@@ -129,7 +129,8 @@ impl Giant {
         let count = i64::from(self.twists);
         let needed = |(from, to): (&Bundle, &Bundle)| i64::from(to.twist) - i64::from(from.twist);
         let needed = from.iter().zip(&to).map(needed).collect_vec();
-        // Each piece takes on hidden twists, so that those after it can make up the rest of the sum.
+        // Each piece takes on hidden twists, so that those after it can make up the rest of the
+        // sum.
         let mut later = vec![count; self.size];
         for index in (1..self.size).rev() {
             later[index - 1] = later[index].gcd(&from[index].shown_twists.into());
@@ -147,7 +148,8 @@ impl Giant {
         routes
     }
 
-    /// Sets the arrivals of a block's slots, in every member, to follow `routes` into block `target`.
+    /// Sets the arrivals of a block's slots, in every member, to follow `routes` into block
+    /// `target`.
     pub(super) fn write(
         &self,
         (block, target): (usize, usize),
@@ -166,10 +168,15 @@ impl Giant {
         }
     }
 
-    pub(super) fn contents(&self, look: &Look, position: &Position, block: usize) -> Contents {
+    pub(super) fn contents(
+        &self,
+        coloring: &Coloring,
+        position: &Position,
+        block: usize,
+    ) -> Contents {
         let split = |place: &Place| {
             let piece = position.pieces[place.slot.index()];
-            let shown = i64::from(look.shown_twists[piece.kind.index()]);
+            let shown = i64::from(coloring.shown_twists[piece.kind.index()]);
             let twist = (i64::from(piece.twist) - i64::from(place.offset)).rem_euclid(shown);
             let bezout = i64::from(place.modulus).extended_gcd(&shown);
             let (steps, fixed) = twist.div_rem(&bezout.gcd);

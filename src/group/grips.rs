@@ -32,8 +32,8 @@ impl Puzzle {
         Ok(puzzle)
     }
 
-    /// Makes a puzzle in hand solved in just the grips that `generators` lead to from the usual one.
-    /// The other grips would only repeat its positions.
+    /// Makes a puzzle in hand solved in just the grips that `generators` lead to from the usual
+    /// one. The other grips would only repeat its positions.
     pub(crate) fn solve_in_grips_of(
         &mut self,
         generators: &[Transformation],
@@ -46,10 +46,12 @@ impl Puzzle {
         let group = Group::new(&self.twists, generators);
         let all =
             upright.iter().cloned().chain(upright.iter().flat_map(|it| self.in_every_grip(it)));
-        let realms = group.realms(&self.look, all.unique().collect());
-        let joined = realms.into_iter().filter(|realm| upright.contains(&realm.look.solved));
+        let goal_orbits = group.goal_orbits(&self.coloring, all.unique().collect());
+        let joined = goal_orbits
+            .into_iter()
+            .filter(|goal_orbit| upright.contains(&goal_orbit.coloring.solved));
         self.solve_also(
-            joined.flat_map(|it| it.other_goals.into_iter().chain([it.look.solved])).collect(),
+            joined.flat_map(|it| it.other_goals.into_iter().chain([it.coloring.solved])).collect(),
         )
     }
 }

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::giant::{Contents, Giant, Summary};
-use crate::puzzle::{Arrival, Kind, Look, Piece, Position, Slot, Transformation, Twists};
+use crate::puzzle::{Arrival, Coloring, Kind, Piece, Position, Slot, Transformation, Twists};
 
 /// The touched slots outside the giants, and then two slots for each block of a giant: the twist
 /// of one is the block's parity, and that of the other is the sum of the block's twists.
@@ -20,10 +20,10 @@ pub(super) struct Quotient {
     original_twists: Twists,
 }
 
-/// A look, as it shows in a quotient.
+/// A coloring, as it shows in a quotient.
 pub(super) struct Shadow {
-    /// The kinds of the original look, and then two for each mix of pieces that a block has.
-    pub look: Look,
+    /// The kinds of the original coloring, and then two for each mix of pieces that a block has.
+    pub coloring: Coloring,
     /// The number of original positions that each position here stands for, before recoloring.
     pub fiber: BigUint,
     mixes: FxHashMap<Mix, usize>,
@@ -67,7 +67,8 @@ impl Quotient {
         self.kept.iter().copied().chain(self.blocks().flat_map(first))
     }
 
-    /// Each block in order: its giant's number, its giant, its number there, and the giant's first slot here.
+    /// Each block in order: its giant's number, its giant, its number there, and the giant's first
+    /// slot here.
     fn blocks(&self) -> impl Iterator<Item = (usize, &Giant, usize, usize)> {
         let mut next = self.kept.len();
         self.giants.iter().enumerate().flat_map(move |(number, giant)| {
@@ -112,13 +113,13 @@ impl Quotient {
         Transformation::new(twists, arrivals)
     }
 
-    /// How `look` shows here, with no color interchangeable yet.
-    pub(super) fn shadow(&self, look: &Look) -> Shadow {
-        let mut shown_twists = look.shown_twists.clone();
-        let mut pieces = self.kept_pieces(&look.solved);
+    /// How `coloring` shows here, with no color interchangeable yet.
+    pub(super) fn shadow(&self, coloring: &Coloring) -> Shadow {
+        let mut shown_twists = coloring.shown_twists.clone();
+        let mut pieces = self.kept_pieces(&coloring.solved);
         let (mut fiber, mut mixes) = (BigUint::from(1u32), FxHashMap::default());
         for (number, giant, block, _) in self.blocks() {
-            let contents = giant.contents(look, &look.solved, block);
+            let contents = giant.contents(coloring, &coloring.solved, block);
             fiber *= contents.positions();
             let kind = *mixes.entry(mix(number, &contents)).or_insert_with(|| {
                 shown_twists.extend([contents.parity().1, contents.twist_sum().1]);
@@ -126,20 +127,21 @@ impl Quotient {
             });
             pieces.extend(summary_pieces(kind, &contents));
         }
-        let look = Look { solved: Position { pieces }, shown_twists, interchangeable: Vec::new() };
-        Shadow { look, fiber, mixes }
+        let coloring =
+            Coloring { solved: Position { pieces }, shown_twists, interchangeable: Vec::new() };
+        Shadow { coloring, fiber, mixes }
     }
 
     /// How `position` shows here, unless a block holds a mix of pieces that none does when solved.
     pub(super) fn view(
         &self,
-        look: &Look,
+        coloring: &Coloring,
         shadow: &Shadow,
         position: &Position,
     ) -> Option<Position> {
         let mut pieces = self.kept_pieces(position);
         for (number, giant, block, _) in self.blocks() {
-            let contents = giant.contents(look, position, block);
+            let contents = giant.contents(coloring, position, block);
             pieces.extend(summary_pieces(*shadow.mixes.get(&mix(number, &contents))?, &contents));
         }
         Some(Position { pieces })

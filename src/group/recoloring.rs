@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::puzzle::{Component, Kind, Look, Piece, Position};
+use crate::puzzle::{Coloring, Component, Kind, Piece, Position};
 
 /// For each slot, a number that it shares with just the slots that its piece could be put into.
 pub(crate) fn regions(slots: usize, components: &[Component]) -> Vec<usize> {
@@ -17,8 +17,12 @@ pub(crate) fn regions(slots: usize, components: &[Component]) -> Vec<usize> {
 }
 
 /// For each kind, the regions of its pieces in ascending order. No move changes them.
-pub(crate) fn whereabouts(look: &Look, position: &Position, regions: &[usize]) -> Vec<Vec<usize>> {
-    let mut of_kind = vec![Vec::new(); look.shown_twists.len()];
+pub(crate) fn whereabouts(
+    coloring: &Coloring,
+    position: &Position,
+    regions: &[usize],
+) -> Vec<Vec<usize>> {
+    let mut of_kind = vec![Vec::new(); coloring.shown_twists.len()];
     for (piece, &region) in position.pieces.iter().zip(regions) {
         of_kind[piece.kind.index()].push(region);
     }
@@ -33,13 +37,13 @@ fn profile<'a>(color: &[Kind], whereabouts: &'a [Vec<usize>]) -> Vec<&'a [usize]
 /// The interchangeable sets, split so that the colors of a set have as many pieces as each other
 /// in every region. Other recolorings of the solved position are not even arrangements. Colors
 /// without a piece are left out, and so are sets of one color.
-pub(crate) fn exchangeable(look: &Look, regions: &[usize]) -> Vec<Vec<Vec<Kind>>> {
-    if look.interchangeable.is_empty() {
+pub(crate) fn exchangeable(coloring: &Coloring, regions: &[usize]) -> Vec<Vec<Vec<Kind>>> {
+    if coloring.interchangeable.is_empty() {
         return Vec::new();
     }
-    let whereabouts = whereabouts(look, &look.solved, regions);
+    let whereabouts = whereabouts(coloring, &coloring.solved, regions);
     let mut sets = Vec::new();
-    for set in &look.interchangeable {
+    for set in &coloring.interchangeable {
         let profiled = set.iter().map(|color| (profile(color, &whereabouts), color));
         let sorted = profiled.filter(|(all, _)| all.iter().any(|kind| !kind.is_empty())).sorted();
         for alike in sorted.as_slice().chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
@@ -50,11 +54,15 @@ pub(crate) fn exchangeable(look: &Look, regions: &[usize]) -> Vec<Vec<Vec<Kind>>
 }
 
 /// A recoloring of `position` that has the same pieces as the solved one in every region.
-pub(super) fn aligned(look: &Look, position: &Position, regions: &[usize]) -> Option<Position> {
-    let wanted = whereabouts(look, &look.solved, regions);
-    let found = whereabouts(look, position, regions);
+pub(super) fn aligned(
+    coloring: &Coloring,
+    position: &Position,
+    regions: &[usize],
+) -> Option<Position> {
+    let wanted = whereabouts(coloring, &coloring.solved, regions);
+    let found = whereabouts(coloring, position, regions);
     let mut recoloring: Vec<Kind> = (0..wanted.len()).map(Kind::new).collect();
-    for set in &look.interchangeable {
+    for set in &coloring.interchangeable {
         let sorted =
             |by| set.iter().sorted_by_cached_key(move |color| profile(color, by)).flatten();
         for (old, &new) in sorted(&found).zip(sorted(&wanted)) {

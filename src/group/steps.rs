@@ -8,24 +8,25 @@ use super::cells::{Cells, Place};
 use super::chain::Chain;
 use super::level::{Cosets, Level};
 use super::nesting::Nesting;
-use crate::puzzle::{Kind, Look, Piece, Position, Slot, Transformation};
+use crate::puzzle::{Coloring, Kind, Piece, Position, Slot, Transformation};
 
 /// The steps that bring a position to the solved one. Choice 0 of a step changes nothing.
-pub(super) struct Steps<'a> {
-    look: &'a Look,
+pub(super) struct Decisions<'a> {
+    coloring: &'a Coloring,
     nesting: &'a Nesting,
-    steps: Vec<Step<'a>>,
+    steps: Vec<Decision<'a>>,
     /// The end of the chain, which keeps the solved position and so needs no search.
     unseen: &'a [Level],
     /// The cells of the whole group.
     places: Vec<Place>,
-    /// For each kind, the number of steps after which it is told from those interchangeable with it.
+    /// For each kind, the number of steps after which it is told from those interchangeable with
+    /// it.
     named_after: Vec<usize>,
     /// For each kind, what it passes for until then.
     families: Vec<usize>,
 }
 
-struct Step<'a> {
+struct Decision<'a> {
     action: Action<'a>,
     /// The places whose pieces, after this step, decide whether a choice may succeed.
     watched: Vec<Place>,
@@ -40,16 +41,17 @@ enum Action<'a> {
     Name(Vec<&'a [Kind]>),
 }
 
-impl<'a> Steps<'a> {
-    pub(super) fn new(look: &'a Look, chain: &'a Chain, nesting: &'a Nesting) -> Self {
-        let shows = |each: &Transformation| look.apply(&look.solved, each) != look.solved;
+impl<'a> Decisions<'a> {
+    pub(super) fn new(coloring: &'a Coloring, chain: &'a Chain, nesting: &'a Nesting) -> Self {
+        let shows =
+            |each: &Transformation| coloring.apply(&coloring.solved, each) != coloring.solved;
         let last_seen = chain.levels.iter().rposition(|level| level.generators.iter().any(shows));
         let (seen, unseen) = chain.levels.split_at(last_seen.map_or(0, |index| index + 1));
-        let actions = actions(look, seen, unseen);
+        let actions = actions(coloring, seen, unseen);
 
-        let kinds = look.shown_twists.len();
+        let kinds = coloring.shown_twists.len();
         let (mut named_after, mut families) = (vec![0; kinds], vec![0; kinds]);
-        for set in &look.interchangeable {
+        for set in &coloring.interchangeable {
             for (kind, first) in set.iter().flat_map(|color| color.iter().zip(&set[0])) {
                 families[kind.index()] = kinds + first.index();
             }
@@ -73,13 +75,13 @@ impl<'a> Steps<'a> {
                     colors[0].iter().for_each(|kind| named_after[kind.index()] = depth + 1);
                 }
             }
-            steps.push(Step { action, watched, wanted: 0 });
+            steps.push(Decision { action, watched, wanted: 0 });
         }
         steps.reverse();
         let places = cells.places().to_vec();
-        let mut all = Self { look, nesting, steps, unseen, places, named_after, families };
+        let mut all = Self { coloring, nesting, steps, unseen, places, named_after, families };
         for depth in 0..all.len() {
-            all.steps[depth].wanted = all.hashes(depth, &look.solved, 1)[0].1;
+            all.steps[depth].wanted = all.hashes(depth, &coloring.solved, 1)[0].1;
         }
         all
     }
@@ -126,7 +128,7 @@ impl<'a> Steps<'a> {
             let together = self.nesting.hash(position, |kind| self.label(0, kind));
             together ^ self.hash_places(0, &self.places, position, None)
         };
-        hash(position) == hash(&self.look.solved)
+        hash(position) == hash(&self.coloring.solved)
     }
 
     /// The choices that may lead from `position` to the solved one.
@@ -152,7 +154,7 @@ impl<'a> Steps<'a> {
             (Action::Undo(_), None) => return Cow::Borrowed(position),
             (Action::Undo(_), Some(element)) => {
                 let slots = (0..position.pieces.len()).map(Slot::new);
-                slots.map(|slot| self.look.piece_before(position, &element, slot)).collect()
+                slots.map(|slot| self.coloring.piece_before(position, &element, slot)).collect()
             }
             (Action::Name(colors), _) => {
                 let mut renamed: Vec<Kind> = (0..self.families.len()).map(Kind::new).collect();
@@ -168,14 +170,14 @@ impl<'a> Steps<'a> {
 
     /// Up to `limit` choices, each with the hash of what it leaves in the watched places.
     fn hashes(&self, depth: usize, position: &Position, limit: usize) -> Vec<(usize, u64)> {
-        let Step { action, watched, .. } = &self.steps[depth];
+        let Decision { action, watched, .. } = &self.steps[depth];
         match action {
             Action::Undo(level) => {
                 let choices = match level.cosets {
                     Cosets::Slots { .. } => 0..level.size().min(limit),
                     Cosets::Twists { modulus, step } => {
                         let twist = |of: &Position| of.pieces[level.base.index()].twist % modulus;
-                        let excess = twist(position) + modulus - twist(&self.look.solved);
+                        let excess = twist(position) + modulus - twist(&self.coloring.solved);
                         let only = (excess % modulus / step) as usize;
                         only..only + 1
                     }
@@ -214,7 +216,7 @@ impl<'a> Steps<'a> {
     ) -> u64 {
         places.iter().fold(0, |sum: u64, place| {
             let piece = match undone {
-                Some(element) => self.look.piece_before(position, element, place.slot),
+                Some(element) => self.coloring.piece_before(position, element, place.slot),
                 None => position.pieces[place.slot.index()],
             };
             sum.wrapping_add(self.hash_piece(depth, place, piece))
@@ -232,7 +234,7 @@ impl<'a> Steps<'a> {
         let label = self.label(depth, piece.kind);
         let mut twist = 0;
         if place.modulus > 1 {
-            let modulus = place.modulus.gcd(&self.look.shown_twists[piece.kind.index()]);
+            let modulus = place.modulus.gcd(&self.coloring.shown_twists[piece.kind.index()]);
             twist = (piece.twist + place.modulus - place.offset) % modulus;
         }
         let seed = (u64::from(place.cell) << 42) ^ ((label as u64) << 21) ^ u64::from(twist);
@@ -241,12 +243,12 @@ impl<'a> Steps<'a> {
 }
 
 /// The `seen` levels that do something, with each color named just before its first slot.
-fn actions<'a>(look: &'a Look, seen: &'a [Level], unseen: &'a [Level]) -> Vec<Action<'a>> {
+fn actions<'a>(coloring: &'a Coloring, seen: &'a [Level], unseen: &'a [Level]) -> Vec<Action<'a>> {
     let colors = |set: &'a Vec<Vec<Kind>>| set.iter().map(Vec::as_slice).collect();
-    let mut unnamed: Vec<Vec<&[Kind]>> = look.interchangeable.iter().map(colors).collect();
+    let mut unnamed: Vec<Vec<&[Kind]>> = coloring.interchangeable.iter().map(colors).collect();
     let mut actions = Vec::new();
     for (index, level) in seen.iter().chain(unseen).enumerate() {
-        let kind = look.solved.pieces[level.base.index()].kind;
+        let kind = coloring.solved.pieces[level.base.index()].kind;
         for set in &mut unnamed {
             if let Some(found) = set.iter().position(|color| color.contains(&kind)) {
                 set.swap(0, found);
@@ -261,7 +263,7 @@ fn actions<'a>(look: &'a Look, seen: &'a [Level], unseen: &'a [Level]) -> Vec<Ac
     actions
 }
 
-impl Look {
+impl Coloring {
     /// The piece that was in `slot` before `element` led to `position`.
     pub(super) fn piece_before(
         &self,

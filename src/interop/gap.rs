@@ -110,13 +110,13 @@ impl<'a> Points<'a> {
 
     /// The points that a player cannot tell apart when the puzzle is solved.
     fn alike(&self) -> Vec<Vec<usize>> {
-        let look = &self.puzzle.look;
-        let by_look = self.all().map(|(slot, twist)| {
-            let Piece { kind, twist: solved } = look.solved.pieces[slot.index()];
-            let shown = look.shown_twists[kind.index()];
+        let coloring = &self.puzzle.coloring;
+        let by_coloring = self.all().map(|(slot, twist)| {
+            let Piece { kind, twist: solved } = coloring.solved.pieces[slot.index()];
+            let shown = coloring.shown_twists[kind.index()];
             ((kind, (twist + shown - solved) % shown), self.number(slot, twist))
         });
-        by_look.into_group_map().into_values().lean_sorted().collect()
+        by_coloring.into_group_map().into_values().lean_sorted().collect()
     }
 }
 

@@ -104,11 +104,11 @@ fn quantum(name: &str) -> String {
 }
 
 fn solved(puzzle: &Puzzle, orbit: &Orbit) -> Vec<String> {
-    let pieces = &puzzle.look.solved.pieces[orbit.slot_range.clone()];
+    let pieces = &puzzle.coloring.solved.pieces[orbit.slot_range.clone()];
     let moduli =
-        pieces.iter().map(|piece| puzzle.look.shown_twists[piece.kind.index()] % orbit.twists);
+        pieces.iter().map(|piece| puzzle.coloring.shown_twists[piece.kind.index()] % orbit.twists);
     let mut arrays = vec![
-        array("pieces", puzzle.look.labels(orbit.slots())),
+        array("pieces", puzzle.coloring.labels(orbit.slots())),
         array("orientation", pieces.iter().map(|piece| piece.twist)),
     ];
     arrays.extend(moduli.clone().any(|it| it != 0).then(|| array("orientationMod", moduli)));

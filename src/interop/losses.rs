@@ -8,7 +8,7 @@ use crate::puzzle::{Layout, Metric, Puzzle, Term};
 
 /// A loss for each thing that only a `.puz` file can say, and that `program` is thus not told.
 pub(super) fn lost_outside_puz(puzzle: &Puzzle, program: &str) -> Vec<String> {
-    let recolorings = puzzle.look.interchangeable.iter().map(|set| {
+    let recolorings = puzzle.coloring.interchangeable.iter().map(|set| {
         let colors = set.iter().map(|color| puzzle.word_for(color[0])).format(" ");
         format!("`interchangeable {colors}` is lost: {program} counts each placing of these colors as another position")
     });

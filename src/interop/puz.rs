@@ -1,7 +1,7 @@
 //! A puzzle as one `.puz` file.
 
+mod coloring;
 mod lists;
-mod look;
 mod method;
 mod moves;
 mod notation;
@@ -37,8 +37,8 @@ pub(crate) fn to_puz(puzzle: &Puzzle) -> Export {
         puzzle.orbits.iter().map(|orbit| orbit_statement(lists, orbit)).collect(),
         rotations,
         moves,
-        look::look_statements(lists),
-        look::solved_statements(&puzzle),
+        coloring::coloring_statements(lists),
+        coloring::solved_statements(&puzzle),
         rules::rule_statements(lists),
         moves::metric_statements(&puzzle),
     ];

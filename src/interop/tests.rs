@@ -18,7 +18,7 @@ fn meaning(puzzle: &Puzzle) -> impl PartialEq + std::fmt::Debug {
         puzzle.slot_names.clone(),
         puzzle.generators(),
         puzzle.kinds.clone(),
-        puzzle.look.clone(),
+        puzzle.coloring.clone(),
         metrics.collect_vec(),
     )
 }

@@ -1,11 +1,12 @@
 //! What the moves do to the readings, and the polynomials that they keep.
 //!
 //! A move permutes the readings and adds constants to them. A polynomial is kept when, with that
-//! put in, every coefficient is as before. Those are linear equations, and solving them is the proof.
+//! put in, every coefficient is as before. Those are linear equations, and solving them is the
+//! proof.
 
 use rustc_hash::FxHashMap;
 
-use super::modular::Budget;
+use super::modular::WorkLimit;
 use super::polynomial::{Monomial, Polynomial};
 use super::span::Span;
 
@@ -16,14 +17,14 @@ const MAX_UNKNOWNS: usize = 2_500;
 
 /// What a move does: a variable gains its shift, and then becomes another variable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Step {
+pub(super) struct AffineMap {
     /// What each variable becomes. Empty if all stay.
     pub targets: Vec<usize>,
     /// The shifts that are not zero, by ascending variable.
     pub shifts: Vec<(usize, u64)>,
 }
 
-impl Step {
+impl AffineMap {
     fn target(&self, variable: usize) -> usize {
         *self.targets.get(variable).unwrap_or(&variable)
     }
@@ -52,7 +53,7 @@ pub(super) struct Action {
     /// The largest of `periods`.
     pub modulus: u64,
     pub periods: Vec<u64>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<AffineMap>,
 }
 
 /// A coefficient, as a sum of multiples of the unknowns.
@@ -70,23 +71,27 @@ struct Orbits {
 
 impl Action {
     /// Generators of the polynomials up to `degree` that every step keeps, short ones first.
-    pub(super) fn invariants(&self, degree: usize, budget: &mut Budget) -> Option<Vec<Polynomial>> {
+    pub(super) fn invariants(
+        &self,
+        degree: usize,
+        budget: &mut WorkLimit,
+    ) -> Option<Vec<Polynomial>> {
         let modulus = self.modulus;
         let orbits = self.orbits(degree, budget)?;
         let unknowns = Some(orbits.roots.len()).filter(|&count| count <= MAX_UNKNOWNS)?;
         // The steps keep a function of residues only if adding a period changes nothing.
         let wraps = orbits.roots.iter().filter(|root| root.degree() == 1);
-        let wraps = wraps.flat_map(|root| root.variables()).map(|variable| Step {
+        let wraps = wraps.flat_map(|root| root.variables()).map(|variable| AffineMap {
             targets: Vec::new(),
             shifts: vec![(variable, self.periods[variable])],
         });
-        let steps: Vec<Step> = self.steps.iter().cloned().chain(wraps).collect();
+        let steps: Vec<AffineMap> = self.steps.iter().cloned().chain(wraps).collect();
         budget
             .spend(steps.iter().map(|step| 8 * monomial_count(step.shifts.len(), degree)).sum())?;
         let cofactors: Vec<_> = steps.iter().map(|step| step.cofactors(degree, modulus)).collect();
 
         // What the coefficient of the image of `monomial` must be, for `step` to keep the whole.
-        let needed = |forms: &[Form], monomial: Monomial, step: usize, budget: &mut Budget| {
+        let needed = |forms: &[Form], monomial: Monomial, step: usize, budget: &mut WorkLimit| {
             let mut sum = vec![0; unknowns];
             let mut work = unknowns;
             let mut add = |monomial, factor: u64| {
@@ -153,7 +158,7 @@ impl Action {
         Some(generators.iter().map(|solution| expand(solution)).collect())
     }
 
-    fn orbits(&self, degree: usize, budget: &mut Budget) -> Option<Orbits> {
+    fn orbits(&self, degree: usize, budget: &mut WorkLimit) -> Option<Orbits> {
         let count = monomial_count(self.periods.len(), degree);
         let permuting: Vec<_> =
             self.steps.iter().enumerate().filter(|(_, step)| !step.targets.is_empty()).collect();
@@ -177,7 +182,7 @@ impl Action {
     }
 
     /// The least span that holds the origin and that no step leads out of.
-    pub(super) fn hull(&self, budget: &mut Budget) -> Option<Span> {
+    pub(super) fn hull(&self, budget: &mut WorkLimit) -> Option<Span> {
         let width = self.periods.len();
         let vector = |entries: &mut dyn Iterator<Item = (usize, u64)>| {
             let mut vector = vec![0; width];

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::modular::{Budget, add_multiple, order, scaled};
+use super::modular::{WorkLimit, add_multiple, order, scaled};
 use super::span::Span;
 
 /// A permutation, and how often each move occurs in a sequence that makes it.
@@ -43,7 +43,7 @@ impl Character {
         moves: &[Vec<usize>],
         prime: u64,
         mut known: Span,
-        budget: &mut Budget,
+        budget: &mut WorkLimit,
     ) -> Vec<Self> {
         let modulus = known.modulus();
         let Some((table, relations)) = Table::new(moves, &known, budget) else { return Vec::new() };
@@ -75,7 +75,7 @@ impl Character {
 impl Table {
     /// The table, and the tallies of the sequences that permute nothing. Gives up as soon as those
     /// leave no character but the `known` ones.
-    fn new(moves: &[Vec<usize>], known: &Span, budget: &mut Budget) -> Option<(Self, Span)> {
+    fn new(moves: &[Vec<usize>], known: &Span, budget: &mut WorkLimit) -> Option<(Self, Span)> {
         let (points, modulus) = (moves.first()?.len(), known.modulus());
         budget.spend(16 * points * points + moves.len().pow(3) / 4)?;
         let identity = Tallied { targets: (0..points).collect(), tally: vec![0; moves.len()] };

@@ -9,7 +9,7 @@ use num_traits::{One, Zero};
 use super::Ratio;
 use super::formula::Formula;
 use super::law::{Law, Rule};
-use super::modular::{Budget, primes};
+use super::modular::{WorkLimit, primes};
 use super::polynomial::{MAX_DEGREE, Polynomial};
 use super::reading::Reading;
 use super::readings::Readings;
@@ -45,12 +45,12 @@ impl Derivation {
             readings.orientations.iter().fold(ratio.clone(), |left, rule| left / rule.factor());
         let mut this = Self { readings, systems: Vec::new(), findings: Vec::new(), left: None };
         this.find_sums(&free);
-        if this.is_open() && this.readings.add_classes(scene, &mut Budget(work)) {
+        if this.is_open() && this.readings.add_classes(scene, &mut WorkLimit(work)) {
             this.find_sums(&free);
         }
-        this.stage(|system, _| system.linked_sums(&mut Budget(work)).into_iter().collect());
+        this.stage(|system, _| system.linked_sums(&mut WorkLimit(work)).into_iter().collect());
         for degree in 2..=MAX_DEGREE {
-            this.stage(|system, left| system.products(degree, left, &mut Budget(work)));
+            this.stage(|system, left| system.products(degree, left, &mut WorkLimit(work)));
         }
         this
     }
@@ -66,7 +66,7 @@ impl Derivation {
         for prime in moduli.flat_map(primes).lean_sorted().dedup() {
             if self.is_open() {
                 let mut system = System::new(&self.readings, prime);
-                self.record(system.sums(&mut Budget(LINEAR_WORK)));
+                self.record(system.sums(&mut WorkLimit(LINEAR_WORK)));
                 self.systems.push(system);
             }
         }

@@ -11,7 +11,7 @@ pub(super) fn find(scene: &Scene, position: &Position, recolored: &Position) -> 
     let puzzle = scene.puzzle;
     let slots = || (0..position.pieces.len()).map(Slot::new);
     let lying = |of: &Position, slot: Slot| (scene.region(slot), of.pieces[slot.index()].kind);
-    let room = slots().map(|slot| lying(&puzzle.look.solved, slot)).counts();
+    let room = slots().map(|slot| lying(&puzzle.coloring.solved, slot)).counts();
     let here = slots().map(|slot| lying(recolored, slot)).counts();
     let excess = slots().map(|slot| (slot, lying(recolored, slot))).filter_map(|(slot, key)| {
         let fit = room.get(&key).copied().unwrap_or(0);
@@ -41,7 +41,8 @@ pub(super) fn find(scene: &Scene, position: &Position, recolored: &Position) -> 
     }
     let untouched = |&slot: &Slot| !scene.generators.iter().any(|each| each.touches(slot));
     let twist = |of: &Position, slot: &Slot| of.pieces[slot.index()].twist;
-    let mut twisted = slots().filter(|it| twist(position, it) != twist(&puzzle.look.solved, it));
+    let mut twisted =
+        slots().filter(|it| twist(position, it) != twist(&puzzle.coloring.solved, it));
     let twisted = twisted.find(untouched)?;
     Some(format!("the piece in {} is twisted, and no move touches it", puzzle.slot_name(twisted)))
 }

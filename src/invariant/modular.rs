@@ -4,9 +4,9 @@ use num_integer::Integer;
 
 /// The steps that a derivation may still take. Counting steps, and not time, keeps results the
 /// same on every machine.
-pub(super) struct Budget(pub u64);
+pub(super) struct WorkLimit(pub u64);
 
-impl Budget {
+impl WorkLimit {
     /// Takes `steps`, or gives `None` if there are not that many.
     pub(super) fn spend(&mut self, steps: usize) -> Option<()> {
         self.0 = self.0.checked_sub(steps as u64)?;

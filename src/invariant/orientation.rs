@@ -39,7 +39,8 @@ impl Orientation {
         let families = Arc::clone(&scene.families);
         let slots = component.slots.clone();
         let mut rule = Self { slots, numbering, stride, families, solved: Vec::new() };
-        rule.solved = rule.marks(&scene.puzzle.look.solved).map(|each| each.1).sorted().collect();
+        rule.solved =
+            rule.marks(&scene.puzzle.coloring.solved).map(|each| each.1).sorted().collect();
         Some(rule)
     }
 

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use super::action::Step;
+use super::action::AffineMap;
 use super::character::Character;
-use super::modular::{Budget, divide, part, primes};
+use super::modular::{WorkLimit, divide, part, primes};
 use super::numbering::Numbering;
 use super::orientation::Orientation;
 use super::reading::{Distinct, Reading, Source, parity};
@@ -22,14 +22,14 @@ use crate::puzzle::{Kind, Transformation};
 /// All readings, and what the moves and then the exchanges of colors do to them.
 pub(super) struct Readings {
     pub list: Vec<Reading>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<AffineMap>,
     pub orientations: Vec<Arc<Orientation>>,
 }
 
 impl Readings {
     /// All but the characters, which cost more to find.
     pub(super) fn new(scene: &Scene) -> Self {
-        let steps = vec![Step::default(); scene.generators.len() + scene.exchanges.len()];
+        let steps = vec![AffineMap::default(); scene.generators.len() + scene.exchanges.len()];
         let mut all = Self { list: Vec::new(), steps, orientations: Vec::new() };
         for number in 0..scene.components.len() {
             all.add_parity(scene, number);
@@ -81,7 +81,8 @@ impl Readings {
         let Numbering { modulus, numbers, amounts } =
             Numbering::of_places(component, scene.generators, most(count));
         if modulus > 1 {
-            // The sign is chosen so that a move's amount is added, and the origin so that solved is 0.
+            // The sign is chosen so that a move's amount is added, and the origin so that solved is
+            // 0.
             let numbered = || component.slots.iter().copied().zip(numbers.iter().copied());
             let solved: u64 = numbered().filter(|e| scene.kind(e.0) == kind).map(|e| e.1).sum();
             let origin = divide(solved % modulus, count as u64, modulus).expect("count is a unit");
@@ -145,7 +146,7 @@ impl Readings {
     }
 
     /// Adds the characters that parities and places do not give, and tells whether there are any.
-    pub(super) fn add_classes(&mut self, scene: &Scene, budget: &mut Budget) -> bool {
+    pub(super) fn add_classes(&mut self, scene: &Scene, budget: &mut WorkLimit) -> bool {
         let before = self.list.len();
         // On up to three slots, the parity and the place are all the characters.
         for (number, component) in

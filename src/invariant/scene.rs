@@ -30,14 +30,14 @@ impl<'a> Scene<'a> {
         let regions = regions(puzzle.twists.len(), &components);
         let mut exchanges = Vec::new();
         let mut family = (0..puzzle.kinds.len()).map(Kind::new).collect_vec();
-        for set in exchangeable(&puzzle.look, &regions) {
+        for set in exchangeable(&puzzle.coloring, &regions) {
             for other in &set[1..] {
                 let pairs = set[0].iter().copied().zip(other.iter().copied()).collect_vec();
                 pairs.iter().for_each(|&(first, kind)| family[kind.index()] = first);
                 exchanges.push(pairs);
             }
         }
-        let shown = family.into_iter().zip(&puzzle.look.shown_twists);
+        let shown = family.into_iter().zip(&puzzle.coloring.shown_twists);
         let families = shown.map(|(family, &twists)| (twists > 1).then_some(family)).collect();
         let names = Names::new(puzzle, components.iter().flat_map(|each| &each.slots));
         Self { puzzle, generators, components, names, regions, exchanges, families }
@@ -45,11 +45,11 @@ impl<'a> Scene<'a> {
 
     /// The kind of the piece that starts in `slot`.
     pub(super) fn kind(&self, slot: Slot) -> Kind {
-        self.puzzle.look.solved.pieces[slot.index()].kind
+        self.puzzle.coloring.solved.pieces[slot.index()].kind
     }
 
     pub(super) fn shown_twists(&self, kind: Kind) -> u32 {
-        self.puzzle.look.shown_twists[kind.index()]
+        self.puzzle.coloring.shown_twists[kind.index()]
     }
 
     pub(super) fn is_exchanged(&self, kind: Kind) -> bool {
@@ -74,11 +74,11 @@ impl<'a> Scene<'a> {
     /// `position`, recolored so that each piece lies where the moves can bring it, if any
     /// recoloring does that.
     pub(super) fn recolored(&self, position: &Position) -> Position {
-        let look = &self.puzzle.look;
+        let coloring = &self.puzzle.coloring;
         let [here, solved] =
-            [position, &look.solved].map(|it| whereabouts(look, it, &self.regions));
+            [position, &coloring.solved].map(|it| whereabouts(coloring, it, &self.regions));
         let mut recoloring = (0..here.len()).map(Kind::new).collect_vec();
-        for set in &look.interchangeable {
+        for set in &coloring.interchangeable {
             let mut free = by_places(set, &solved);
             let mut unmatched = Vec::new();
             let mut assign = |old: &[Kind], new: &[Kind]| {

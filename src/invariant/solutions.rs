@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Ratio;
-use super::modular::{Budget, add_multiple};
+use super::modular::{WorkLimit, add_multiple};
 use super::polynomial::{Monomial, Polynomial};
 use super::span::Span;
 use crate::lean::LeanSorted;
@@ -19,7 +19,11 @@ pub(super) fn work_for_a_point(polynomials: &[Polynomial]) -> usize {
 }
 
 /// The size of `space`, divided by the number of its members at which every polynomial is zero.
-pub(super) fn cut(space: &Span, polynomials: &[Polynomial], budget: &mut Budget) -> Option<Ratio> {
+pub(super) fn cut(
+    space: &Span,
+    polynomials: &[Polynomial],
+    budget: &mut WorkLimit,
+) -> Option<Ratio> {
     let modulus = space.modulus();
     let point_work = work_for_a_point(polynomials);
     let values = |point: &[u32]| polynomials.iter().map(|each| each.value(point) as u32).collect();
@@ -61,7 +65,7 @@ fn straight_directions(
     space: &Span,
     polynomials: &[Polynomial],
 
-    budget: &mut Budget,
+    budget: &mut WorkLimit,
 ) -> Option<Span> {
     let mut straight = space.clone();
     for order in (1..polynomials.iter().map(Polynomial::degree).max()?).rev() {

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use num_traits::One;
 
 use super::Ratio;
-use super::action::{Action, Step};
-use super::modular::{Budget, add_multiple, part};
+use super::action::{Action, AffineMap};
+use super::modular::{WorkLimit, add_multiple, part};
 use super::polynomial::Polynomial;
 use super::readings::Readings;
 use super::solutions::{cut, work_for_a_point};
@@ -41,17 +41,17 @@ impl System {
         let period = |reading: usize| part(all.list[reading].modulus, prime);
         let readings = (0..all.list.len()).filter(|&reading| period(reading) > 1).collect_vec();
         let variable = |reading: usize| readings.binary_search(&reading).ok();
-        let restrict = |step: &Step| {
+        let restrict = |step: &AffineMap| {
             let targets = readings.iter().filter_map(|&from| variable(*step.targets.get(from)?));
             let shifts = step.shifts.iter().map(|&(reading, by)| (reading, by % period(reading)));
             let shifts = shifts.filter(|&(_, by)| by != 0);
             let targets = targets.collect_vec();
-            Step {
+            AffineMap {
                 targets: if targets.is_sorted() { Vec::new() } else { targets },
                 shifts: shifts.filter_map(|(reading, by)| Some((variable(reading)?, by))).collect(),
             }
         };
-        let steps = all.steps.iter().map(restrict).filter(|step| *step != Step::default());
+        let steps = all.steps.iter().map(restrict).filter(|step| *step != AffineMap::default());
         let steps = steps.unique().collect();
         let periods = readings.iter().map(|&reading| period(reading)).collect_vec();
         let modulus = periods.iter().copied().max().unwrap_or(prime);
@@ -69,7 +69,7 @@ impl System {
     }
 
     /// The sums that no move changes.
-    pub(super) fn sums(&mut self, budget: &mut Budget) -> Vec<Finding> {
+    pub(super) fn sums(&mut self, budget: &mut WorkLimit) -> Vec<Finding> {
         let dense = |polynomial: Polynomial| {
             let mut row = vec![0; self.readings.len()];
             for (monomial, factor) in polynomial.terms {
@@ -83,7 +83,7 @@ impl System {
     }
 
     /// The sums that stay zero together, though a move may turn one into another.
-    pub(super) fn linked_sums(&mut self, budget: &mut Budget) -> Option<Finding> {
+    pub(super) fn linked_sums(&mut self, budget: &mut WorkLimit) -> Option<Finding> {
         budget.spend(self.readings.len().pow(3) / 4)?;
         let hull = self.action.hull(budget)?;
         self.impose(self.simplest(hull.null_space().generators(self.prime(), |_| ())), true)
@@ -117,7 +117,7 @@ impl System {
         &mut self,
         degree: usize,
         wanted: &Ratio,
-        budget: &mut Budget,
+        budget: &mut WorkLimit,
     ) -> Vec<Finding> {
         let mut candidates = self.action.invariants(degree, budget).unwrap_or_default();
         candidates.retain(|candidate| candidate.degree() == degree);

@@ -14,7 +14,7 @@ use crate::testing::{all_positions, random_puzzle};
 
 /// Every way to put the pieces back, with each placing of interchangeable colors apart.
 fn all_arrangements(puzzle: &Puzzle) -> Vec<Position> {
-    let mut all = vec![puzzle.look.solved.clone()];
+    let mut all = vec![puzzle.coloring.solved.clone()];
     for component in components(&puzzle.generators()) {
         for (nth, slot) in component.slots.iter().enumerate() {
             let mut next = Vec::new();
@@ -22,7 +22,7 @@ fn all_arrangements(puzzle: &Puzzle) -> Vec<Position> {
                 let kind = |from: &&Slot| position.pieces[from.index()].kind;
                 for from in component.slots[nth..].iter().unique_by(kind) {
                     let kind = kind(&from);
-                    for twist in 0..puzzle.look.shown_twists[kind.index()] {
+                    for twist in 0..puzzle.coloring.shown_twists[kind.index()] {
                         let mut placed = position.clone();
                         placed.pieces.swap(slot.index(), from.index());
                         placed.pieces[slot.index()] = Piece { kind, twist };
@@ -51,13 +51,13 @@ fn check(puzzle: &Puzzle, limit: usize, tally: &mut BTreeMap<String, usize>) {
     if let Some(untwisted) = super::Untwisted::of(puzzle) {
         return check(&untwisted.puzzle, limit, tally);
     }
-    let (look, moves, count) = (&puzzle.look, puzzle.generators(), puzzle.count().unwrap());
+    let (coloring, moves, count) = (&puzzle.coloring, puzzle.generators(), puzzle.count().unwrap());
     if *count.arrangements() > limit.into() {
         return;
     }
     let title = &puzzle.title;
     let scene = Scene::new(puzzle, &moves);
-    let reached = all_positions(look, &moves, limit).unwrap();
+    let reached = all_positions(coloring, &moves, limit).unwrap();
     let all = all_arrangements(puzzle);
     let mut note = |what: String| *tally.entry(what).or_default() += 1;
     let (mut obeying, mut everywhere_defined) = (all.clone(), true);
@@ -65,8 +65,8 @@ fn check(puzzle: &Puzzle, limit: usize, tally: &mut BTreeMap<String, usize>) {
         let holds = |at: &Position| values(law, at).map(|all| all.iter().all(|&value| value == 0));
         let alone = !law.to_string().contains(LINKED);
         for position in if alone { &all } else { &obeying } {
-            let recolored = scene.recolored(&look.canonical(position.clone()));
-            for next in moves.iter().map(|each| look.apply(position, each)).chain([recolored]) {
+            let recolored = scene.recolored(&coloring.canonical(position.clone()));
+            for next in moves.iter().map(|each| coloring.apply(position, each)).chain([recolored]) {
                 assert_eq!(holds(&next), holds(position), "{title}: {law}");
                 assert!(!alone || values(law, &next) == values(law, position), "{title}: {law}");
             }
@@ -91,7 +91,7 @@ fn check(puzzle: &Puzzle, limit: usize, tally: &mut BTreeMap<String, usize>) {
         }
     }
     let classes =
-        obeying.into_iter().map(|position| look.canonical(position)).unique().collect_vec();
+        obeying.into_iter().map(|position| coloring.canonical(position)).unique().collect_vec();
     assert_eq!(classes.iter().filter(|it| reached.contains(it)).count(), reached.len(), "{title}");
     let left = Ratio::new(classes.len().into(), reached.len().into());
     match &count.laws.verdict {

@@ -57,11 +57,12 @@ fn left_among(scene: &Scene, chosen: &[&Component]) -> Option<Ratio> {
         Transformation::new(&puzzle.twists, arrivals)
     };
     let generators = scene.generators.iter().map(restrict).collect_vec();
-    let all = arrangements(&puzzle.look, &generators);
+    let all = arrangements(&puzzle.coloring, &generators);
     if all.is_one() {
         return Some(Ratio::one());
     }
-    let ratio = Ratio::new(all, Group::new(&puzzle.twists, &generators).positions(&puzzle.look));
+    let ratio =
+        Ratio::new(all, Group::new(&puzzle.twists, &generators).positions(&puzzle.coloring));
     // There may be many trials, so each gets a share of the work.
     Derivation::new(&Scene::new(puzzle, &generators), &ratio, STAGE_WORK / 16).left
 }

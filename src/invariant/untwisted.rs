@@ -15,16 +15,16 @@ impl Untwisted {
 
     /// `None` if `original` needs no stand-in.
     pub(super) fn of(original: &Puzzle) -> Option<Self> {
-        let solved = &original.look.solved;
+        let solved = &original.coloring.solved;
         solved.pieces.iter().find(|piece| piece.twist != 0)?;
         let mut puzzle = original.clone();
-        puzzle.look.solved.pieces.iter_mut().for_each(|piece| piece.twist = 0);
-        let renumbering = carrier(&puzzle.twists, solved, &puzzle.look.solved);
+        puzzle.coloring.solved.pieces.iter_mut().for_each(|piece| piece.twist = 0);
+        let renumbering = carrier(&puzzle.twists, solved, &puzzle.coloring.solved);
         puzzle.rename_slots(&renumbering);
         Some(Self { puzzle, renumbering })
     }
 
     pub(super) fn position(&self, original: &Position) -> Position {
-        self.puzzle.look.apply(original, &self.renumbering)
+        self.puzzle.coloring.apply(original, &self.renumbering)
     }
 }

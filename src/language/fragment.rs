@@ -85,7 +85,7 @@ pub(crate) fn read_cycles(puzzle: &Puzzle, text: &str) -> Result<Transformation,
 /// Reads cycles, which may name the frame's slots, and gives what they make of the solved puzzle.
 pub(crate) fn read_held_cycles(puzzle: &Puzzle, text: &str) -> Result<Held, ReadError> {
     with_frame(puzzle, ("cycles", text), |puzzle| {
-        Ok(puzzle.look.apply(&puzzle.look.solved, &read_cycles(puzzle, text)?))
+        Ok(puzzle.coloring.apply(&puzzle.coloring.solved, &read_cycles(puzzle, text)?))
     })
 }
 

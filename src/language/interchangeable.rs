@@ -23,7 +23,7 @@ struct Share {
     shown_twists: u32,
 }
 
-/// The sets, in the form of `Look::interchangeable`.
+/// The sets, in the form of `Coloring::interchangeable`.
 pub(super) fn declare_interchangeable(
     definition: &Definition,
     puzzle: &Puzzle,
@@ -77,14 +77,14 @@ pub(super) fn declare_interchangeable(
 
 /// Each color's shares, by orbit. Blank pieces are in none.
 fn shares_by_color<'a>(puzzle: &Puzzle, colors: &Colors<'a>) -> HashMap<&'a str, Vec<Share>> {
-    let counts = puzzle.look.solved.pieces.iter().map(|piece| piece.kind).counts();
+    let counts = puzzle.coloring.solved.pieces.iter().map(|piece| piece.kind).counts();
     let mut shares: HashMap<_, _> =
         colors.names.iter().map(|name| (name.text(), Vec::new())).collect();
     for (index, each) in puzzle.kinds.iter().enumerate() {
         if let Label::Color(color) = &each.label
             && let Some(own) = shares.get_mut(color.as_str())
         {
-            let (kind, shown_twists) = (Kind::new(index), puzzle.look.shown_twists[index]);
+            let (kind, shown_twists) = (Kind::new(index), puzzle.coloring.shown_twists[index]);
             own.push(Share { orbit: each.orbit.index(), kind, count: counts[&kind], shown_twists });
         }
     }

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use super::colors::{Colors, Paint};
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::orbits::Orbits;
-use crate::puzzle::{Kind, Label, Look, OrbitId, Piece, PieceKind, Position, Slot};
+use crate::puzzle::{Coloring, Kind, Label, OrbitId, Piece, PieceKind, Position, Slot};
 
-/// The kinds by earliest slot, and the look, as yet with no interchangeable colors.
+/// The kinds by earliest slot, and the coloring, as yet with no interchangeable colors.
 pub(super) fn sort_into_kinds(
     orbits: &Orbits,
     colors: &Colors,
     diagnostics: &mut Diagnostics,
-) -> (Vec<PieceKind>, Look) {
+) -> (Vec<PieceKind>, Coloring) {
     let (mut kinds, mut shown_twists, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
     for (index, orbit) in orbits.list.iter().enumerate() {
         // Each kind, with its first slot until a fault in it has been reported.
@@ -47,7 +47,7 @@ pub(super) fn sort_into_kinds(
             pieces.push(Piece { kind, twist });
         }
     }
-    (kinds, Look { solved: Position { pieces }, shown_twists, interchangeable: Vec::new() })
+    (kinds, Coloring { solved: Position { pieces }, shown_twists, interchangeable: Vec::new() })
 }
 
 /// What is wrong with the piece in `slot`, which has the same color as that in `first`.

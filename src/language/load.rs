@@ -141,8 +141,8 @@ pub(super) fn assemble(
     let may_lack_moves = moves.incomplete;
     let mut colors = Colors::declare(&definition, &orbits, &mut diagnostics);
     disks.hide_plain_twists(&definition, &mut colors);
-    (puzzle.kinds, puzzle.look) = sort_into_kinds(&orbits, &colors, &mut diagnostics);
-    puzzle.look.interchangeable =
+    (puzzle.kinds, puzzle.coloring) = sort_into_kinds(&orbits, &colors, &mut diagnostics);
+    puzzle.coloring.interchangeable =
         declare_interchangeable(&definition, &puzzle, &colors, &mut diagnostics);
     puzzle.rules = declare_rules(&definition, &puzzle, (&orbits, &moves), &mut diagnostics);
     puzzle.notation.regrips =

@@ -54,7 +54,7 @@ pub(super) fn position(
     listings: &[Listing],
     diagnostics: &mut Diagnostics,
 ) -> Position {
-    let mut position = puzzle.look.solved.clone();
+    let mut position = puzzle.coloring.solved.clone();
     let mut given = HashMap::new();
     for listing in listings {
         let name = &listing.orbit;
@@ -79,7 +79,7 @@ fn pieces(
     listing: &Listing,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<Piece>> {
-    let solved = &puzzle.look.solved.pieces[orbit.slot_range.clone()];
+    let solved = &puzzle.coloring.solved.pieces[orbit.slot_range.clone()];
     let kinds: HashMap<&str, Kind> =
         solved.iter().map(|piece| (puzzle.word_for(piece.kind), piece.kind)).collect();
     let mut pieces = Vec::new();
@@ -90,7 +90,7 @@ fn pieces(
             Some((*kinds.get(puzzle.slot_name(home))?, orbit.twists - start as u32 % orbit.twists))
         };
         if let Some((kind, gained)) = kinds.get(word.text()).map(|&it| (it, 0)).or_else(respelled) {
-            let shown = puzzle.look.shown_twists[kind.index()];
+            let shown = puzzle.coloring.shown_twists[kind.index()];
             let written = diagnostics.accept(piece(puzzle, kind, twist.as_ref()));
             pieces.extend(written.map(|it| Piece { kind, twist: (it.twist + gained) % shown }));
             continue;
@@ -115,7 +115,7 @@ fn pieces(
 }
 
 fn piece(puzzle: &Puzzle, kind: Kind, twist: Option<&Twist>) -> Result<Piece, Diagnostic> {
-    let shown = puzzle.look.shown_twists[kind.index()];
+    let shown = puzzle.coloring.shown_twists[kind.index()];
     match twist {
         Some(Twist { span, amount }) if shown == 1 && *amount != 0 => Err(Diagnostic::error(
             span,
@@ -133,7 +133,7 @@ pub(super) fn check_complete(
     span: &Span,
     pieces: &[Piece],
 ) -> Result<(), Diagnostic> {
-    let solved = &puzzle.look.solved.pieces[orbit.slot_range.clone()];
+    let solved = &puzzle.coloring.solved.pieces[orbit.slot_range.clone()];
     let mut surplus: BTreeMap<Kind, isize> = BTreeMap::new();
     for (list, step) in [(pieces, 1), (solved, -1)] {
         list.iter().for_each(|piece| *surplus.entry(piece.kind).or_default() += step);

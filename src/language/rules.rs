@@ -65,7 +65,7 @@ impl RuleStatement {
     }
 }
 
-/// The rules as they are stated, for a puzzle that has its look.
+/// The rules as they are stated, for a puzzle that has its coloring.
 pub(super) fn declare_rules(
     definition: &Definition,
     puzzle: &Puzzle,
@@ -81,8 +81,13 @@ pub(super) fn declare_rules(
     let Some(first) = statements.peek().copied().filter(|_| !diagnostics.has_errors()) else {
         return Rules::default();
     };
-    let homes =
-        puzzle.look.solved.pieces.iter().enumerate().map(|(slot, it)| (it.kind, Slot::new(slot)));
+    let homes = puzzle
+        .coloring
+        .solved
+        .pieces
+        .iter()
+        .enumerate()
+        .map(|(slot, it)| (it.kind, Slot::new(slot)));
     let kinds =
         puzzle.kinds.iter().positions(|kind| !matches!(kind.label, Label::Home(_))).map(Kind::new);
     let mut reader = RuleReader {
@@ -110,7 +115,7 @@ pub(super) fn declare_rules(
         }
     }
     if let Some([a, b]) =
-        rules.unequal_colors(&puzzle.look).map(|it| it.map(|kind| puzzle.word_for(kind)))
+        rules.unequal_colors(&puzzle.coloring).map(|it| it.map(|kind| puzzle.word_for(kind)))
     {
         let message =
             format!("the rules tell `{a}` from `{b}`, but these colors are interchangeable");
@@ -122,7 +127,7 @@ pub(super) fn declare_rules(
 
 /// Each interchangeable color takes a pass over all the rules.
 fn most_entries(puzzle: &Puzzle) -> usize {
-    let colors: usize = puzzle.look.interchangeable.iter().map(Vec::len).sum();
+    let colors: usize = puzzle.coloring.interchangeable.iter().map(Vec::len).sum();
     MAX_RULE_ENTRIES.min(MAX_RULE_WORK / colors.max(1))
 }
 
@@ -194,7 +199,7 @@ impl RuleReader<'_> {
         forbidden: bool,
     ) -> Result<(), Diagnostic> {
         let (name, orbit) = (self.orbits.name(*slot), &self.orbits.orbit_of(*slot).name);
-        let at_home = self.puzzle.look.solved.pieces[slot.index()].kind;
+        let at_home = self.puzzle.coloring.solved.pieces[slot.index()].kind;
         if kinds.is_empty() {
             Err(Diagnostic::error(entry, format!("none of these pieces can be in `{name}`"))
                 .with_hint(format!("name pieces of its orbit, `{orbit}`")))
@@ -226,7 +231,7 @@ impl RuleReader<'_> {
                 None if !is_place && !entry.is_range() => {
                     let words = self
                         .puzzle
-                        .look
+                        .coloring
                         .solved
                         .pieces
                         .iter()
@@ -240,7 +245,7 @@ impl RuleReader<'_> {
             };
             listed.extend(slots.into_iter().map(|slot| (slot, span)));
         }
-        let kinds = listed.keys().map(|slot| self.puzzle.look.solved.pieces[slot.index()].kind);
+        let kinds = listed.keys().map(|slot| self.puzzle.coloring.solved.pieces[slot.index()].kind);
         let kinds = kinds.lean_sorted().dedup().collect_vec();
         for kind in &kinds {
             let (named, others): (Vec<_>, Vec<_>) =

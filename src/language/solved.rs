@@ -51,7 +51,7 @@ impl SolvedStatement {
     }
 }
 
-/// Gives `puzzle`, which has its look, moves and rules, all of its solved positions.
+/// Gives `puzzle`, which has its coloring, moves and rules, all of its solved positions.
 pub(super) fn declare_solved(
     definition: &Definition,
     puzzle: &mut Puzzle,
@@ -74,10 +74,10 @@ pub(super) fn declare_solved(
         return diagnostics.push(too_many(&error));
     }
     // The pieces' names are in doubt after an error, and so is what any move does.
-    let (sound, look) = (!diagnostics.has_errors(), &puzzle.look);
+    let (sound, coloring) = (!diagnostics.has_errors(), &puzzle.coloring);
     let (mut reader, mut set) = (SequenceReader::new(puzzle, may_lack_names), SolvedSet::default());
     for SolvedStatement { span, form } in &statements {
-        let done = |effect| look.apply(&look.solved, &effect);
+        let done = |effect| coloring.apply(&coloring.solved, &effect);
         let listed = match form {
             Form::AnyRotation => {
                 if puzzle.rotations.is_empty() && !may_lack_names {

@@ -13,10 +13,10 @@ use lsp_types::{
 use tempfile::TempDir;
 
 use super::places::{Text, byte_as_written, is_untitled, path_of, uri_of};
+use crate::formatter::format;
 use crate::interop::AnyFormat;
 use crate::language::survey::{Survey, read_syntax, read_text};
 use crate::language::{Disk, Files, Source, Span};
-use crate::writer::format;
 
 #[derive(Default)]
 pub(super) struct Workspace {

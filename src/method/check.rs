@@ -90,7 +90,7 @@ pub(crate) fn check_method(
         View::of(mechanism, &[&Goal { aim: Aim::Solve, slots: mechanism.slots().collect() }]);
     let solves = match before.unsolved(&whole) {
         Ok(None) => Finding::Always,
-        Ok(Some(position)) => Finding::NotIn(mechanism.example(&whole.look, &position)),
+        Ok(Some(position)) => Finding::NotIn(mechanism.example(&whole.coloring, &position)),
         Err(_) => Finding::Undecided,
     };
     Ok(MethodCheck { stages, solves })
@@ -100,7 +100,9 @@ fn from_table(leg: &Leg, tabulated: Tabulated) -> Result<Outcome, MethodError> {
     let Tabulated { view, keys, table, .. } = &tabulated;
     let mut entries = match table.entries_of(keys, &tabulated.cases) {
         Ok(entries) => entries,
-        Err(missed) => return Ok(Outcome::Impossible(leg.mechanism.example(&view.look, &missed))),
+        Err(missed) => {
+            return Ok(Outcome::Impossible(leg.mechanism.example(&view.coloring, &missed)));
+        }
     };
     entries.sort_unstable_by_key(|&index| (table.cost_at(index), index));
     let costs = entries.iter().map(|&index| table.cost_at(index)).dedup_with_count();
@@ -114,7 +116,7 @@ fn from_table(leg: &Leg, tabulated: Tabulated) -> Result<Outcome, MethodError> {
                 .into_iter()
                 .cloned()
                 .collect(),
-            position: leg.mechanism.example(&view.look, &position),
+            position: leg.mechanism.example(&view.coloring, &position),
         })
     };
     let listed = if entries.len() <= MAX_LISTED_CASES { &entries[..] } else { &[] };
@@ -130,7 +132,8 @@ fn from_table(leg: &Leg, tabulated: Tabulated) -> Result<Outcome, MethodError> {
 }
 
 fn faults(view: &View, position: &Position) -> Vec<(Slot, Vec<Kind>, u32)> {
-    let pieces = position.pieces.iter().zip(view.look.canonical(view.look.solved.clone()).pieces);
+    let pieces =
+        position.pieces.iter().zip(view.coloring.canonical(view.coloring.solved.clone()).pieces);
     let faults = pieces.enumerate().filter_map(|(slot, (piece, solved))| {
         let kinds = &view.members[piece.kind.index()];
         (piece.twist != 0 || (*piece != solved && !kinds.is_empty()))
@@ -143,20 +146,21 @@ fn faults(view: &View, position: &Position) -> Vec<(Slot, Vec<Kind>, u32)> {
 /// that. So it can always be done if they reach as many of its cases as there are.
 fn from_group(leg: &Leg, size: TableSize) -> Outcome {
     let Leg { mechanism, before, after, group, .. } = leg;
-    let look = &after.view.look;
-    let count = |group: &Group| before.is_sharp.then(|| before.count(group, look));
+    let coloring = &after.view.coloring;
+    let count = |group: &Group| before.is_sharp.then(|| before.count(group, coloring));
     let cases = count(&mechanism.group);
     let proven = match &cases {
         Some(_) => count(group) == cases,
-        None => group.positions(look) == mechanism.group.positions(look),
+        None => group.positions(coloring) == mechanism.group.positions(coloring),
     };
     if !proven && before.is_sharp && after.is_sharp {
         let rng = &mut Rng::with_seed(1);
-        let mut drawn = (0..MAX_TRIES).map(|_| mechanism.random_keeping(&before.view.look, rng));
+        let mut drawn =
+            (0..MAX_TRIES).map(|_| mechanism.random_keeping(&before.view.coloring, rng));
         if let Some(missed) =
-            drawn.find(|it| group.reach(look, &look.apply(&look.solved, it)).is_none())
+            drawn.find(|it| group.reach(coloring, &coloring.apply(&coloring.solved, it)).is_none())
         {
-            let whole = &mechanism.puzzle.look;
+            let whole = &mechanism.puzzle.coloring;
             return Outcome::Impossible(whole.apply(&whole.solved, &missed));
         }
     }

@@ -41,7 +41,7 @@ impl<'a> Condition<'a> {
     pub(super) fn new(mechanism: &Mechanism, view: &'a View, goals: &[&Goal]) -> Self {
         let puzzle = mechanism.puzzle;
         let depths: FxHashMap<Slot, usize> = filling_order(goals).into_iter().zip(0..).collect();
-        let seen = |slot: Slot| view.look.solved.pieces[slot.index()].kind;
+        let seen = |slot: Slot| view.coloring.solved.pieces[slot.index()].kind;
         let asked_for =
             mechanism.slots().filter(|&slot| !view.members[seen(slot).index()].is_empty());
         let families =
@@ -114,7 +114,8 @@ impl<'a> Condition<'a> {
         self.patterns.iter().all(|pattern| {
             let filled = pattern.groups.partition_point(|&(last, _)| last <= depth);
             pattern.groups[..filled].last().is_none_or(|&(last, _)| last < depth)
-                || pattern.shape(filled, position) == pattern.shape(filled, &self.view.look.solved)
+                || pattern.shape(filled, position)
+                    == pattern.shape(filled, &self.view.coloring.solved)
         })
     }
 }

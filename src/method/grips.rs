@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::{MethodError, StageTerm};
 use crate::puzzle::{Aim, Anchor, Frame, Goal, Held, Metric, Phrase, Position, Puzzle, Sequence};
 
-/// The puzzle on which its stages are true in `metric`: with a goal for the frame if a term turns it.
+/// The puzzle on which its stages are true in `metric`: with a goal for the frame if a term turns
+/// it.
 pub(crate) fn with_frame_kept<'a>(
     puzzle: Cow<'a, Puzzle>,
     metric: &Metric,
@@ -51,7 +52,7 @@ pub(crate) fn in_usual_grip(
         return Ok((puzzle.hold(held), Sequence::default()));
     };
     let back = grip.inverse();
-    Ok((puzzle.look.apply(&held.seen, &back), puzzle.grips()?[&back].clone()))
+    Ok((puzzle.coloring.apply(&held.seen, &back), puzzle.grips()?[&back].clone()))
 }
 
 /// The listed terms that only rotate, and the others. A sequence that leaves the puzzle rotated, as

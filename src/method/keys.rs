@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::mechanism::Mechanism;
 use crate::lean::LeanSorted;
-use crate::puzzle::{Arrival, Component, Look, Piece, Position, Slot, Transformation};
+use crate::puzzle::{Arrival, Coloring, Component, Piece, Position, Slot, Transformation};
 use crate::space::{KeyMap, Packing};
 
-/// How the positions of a look become keys. A key is in the canonical recoloring.
+/// How the positions of a coloring become keys. A key is in the canonical recoloring.
 pub(super) struct Keys {
     /// The slots that a key holds, in ascending order.
     slots: Vec<Slot>,
-    /// The look of just these slots.
-    look: Look,
+    /// The coloring of just these slots.
+    coloring: Coloring,
     solved: Position,
     packing: Packing,
     /// Every interchangeable color has shown itself within this many of the slots.
@@ -28,17 +28,21 @@ pub(super) struct Mover<'a> {
 
 impl Keys {
     /// In the slots that do not `vary`, every position must be solved and every move idle.
-    pub(super) fn new(mechanism: &Mechanism, look: &Look, varies: impl Fn(Slot) -> bool) -> Self {
-        let piece = |slot: Slot| look.solved.pieces[slot.index()];
+    pub(super) fn new(
+        mechanism: &Mechanism,
+        coloring: &Coloring,
+        varies: impl Fn(Slot) -> bool,
+    ) -> Self {
+        let piece = |slot: Slot| coloring.solved.pieces[slot.index()];
         let mut shows = vec![false; mechanism.regions.len()];
         for slot in mechanism.slots() {
             let region = mechanism.region(slot);
             shows[region.index()] |=
-                piece(slot) != piece(region) || look.shown_twists[piece(slot).kind.index()] > 1;
+                piece(slot) != piece(region) || coloring.shown_twists[piece(slot).kind.index()] > 1;
         }
         let may_change = |&slot: &Slot| {
             shows[mechanism.region(slot).index()]
-                && (!look.interchangeable.is_empty() || varies(slot))
+                && (!coloring.interchangeable.is_empty() || varies(slot))
         };
         let slots = mechanism.slots().filter(may_change).collect_vec();
         let region = |kept: &Slot| mechanism.region(slots[kept.index()]);
@@ -59,10 +63,11 @@ impl Keys {
                 .min()
                 .map(|last| last.index() + 1)
         };
-        let deciding = look.interchangeable.iter().filter_map(first_region_end).max().unwrap_or(0);
-        let kept = Look { solved, ..look.clone() };
+        let deciding =
+            coloring.interchangeable.iter().filter_map(first_region_end).max().unwrap_or(0);
+        let kept = Coloring { solved, ..coloring.clone() };
         let packing = Packing::new(&kept, &components);
-        Self { slots, look: kept, solved: look.solved.clone(), packing, deciding }
+        Self { slots, coloring: kept, solved: coloring.solved.clone(), packing, deciding }
     }
 
     pub(super) fn words(&self) -> usize {
@@ -72,7 +77,7 @@ impl Keys {
     pub(super) fn key(&self, position: &Position) -> Vec<u64> {
         let pieces = self.slots.iter().map(|slot| position.pieces[slot.index()]).collect();
         let mut key = vec![0; self.words()];
-        self.packing.pack(&self.look.canonical(Position { pieces }), &mut key);
+        self.packing.pack(&self.coloring.canonical(Position { pieces }), &mut key);
         key
     }
 
@@ -101,7 +106,10 @@ impl Keys {
             let to = arrivals[from.index()];
             (
                 to.slot,
-                Piece { kind, twist: (twist + to.twist) % self.look.shown_twists[kind.index()] },
+                Piece {
+                    kind,
+                    twist: (twist + to.twist) % self.coloring.shown_twists[kind.index()],
+                },
             )
         });
         Mover { keys: self, map, recolors }
@@ -111,12 +119,12 @@ impl Keys {
 impl Mover<'_> {
     /// The images of `keys`, which lie one after another.
     pub(super) fn apply(&self, keys: &[u64]) -> Vec<u64> {
-        let Keys { packing, look, .. } = self.keys;
+        let Keys { packing, coloring, .. } = self.keys;
         let mut moved = vec![0; keys.len()];
         self.map.apply_to_all(packing.words(), keys, &mut moved);
         if self.recolors {
             for key in moved.chunks_exact_mut(packing.words()) {
-                packing.pack(&look.canonical(packing.unpack(key)), key);
+                packing.pack(&coloring.canonical(packing.unpack(key)), key);
             }
         }
         moved

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::MethodError;
 use crate::group::Group;
-use crate::puzzle::{Kind, Look, Position, Puzzle, Slot, Transformation, components};
+use crate::puzzle::{Coloring, Kind, Position, Puzzle, Slot, Transformation, components};
 
 /// The most slots over all the transformations of a stabiliser chain.
 const MAX_CHAIN_SLOTS: u64 = 1 << 25;
@@ -22,7 +22,7 @@ pub(super) struct Mechanism<'a> {
 
 impl<'a> Mechanism<'a> {
     pub(super) fn new(puzzle: &'a Puzzle) -> Result<Self, MethodError> {
-        if puzzle.look.solved.pieces.iter().any(|piece| piece.twist != 0) {
+        if puzzle.coloring.solved.pieces.iter().any(|piece| piece.twist != 0) {
             return Err(MethodError::TwistedWhenSolved);
         }
         let (generators, slots) = (puzzle.generators(), puzzle.twists.len());
@@ -44,7 +44,7 @@ impl<'a> Mechanism<'a> {
             return Err(MethodError::TooManyPieces);
         }
         let mut exchanged = vec![None; puzzle.kinds.len()];
-        for (set, colors) in puzzle.look.interchangeable.iter().enumerate() {
+        for (set, colors) in puzzle.coloring.interchangeable.iter().enumerate() {
             for (color, kinds) in colors.iter().enumerate() {
                 for kind in kinds {
                     exchanged[kind.index()] = Some((set, color));
@@ -66,7 +66,7 @@ impl<'a> Mechanism<'a> {
 
     /// The kind of the piece that starts in `slot`.
     pub(super) fn kind(&self, slot: Slot) -> Kind {
-        self.puzzle.look.solved.pieces[slot.index()].kind
+        self.puzzle.coloring.solved.pieces[slot.index()].kind
     }
 
     /// What the pieces have in common that would do for `slot`, in some recoloring.
@@ -78,19 +78,19 @@ impl<'a> Mechanism<'a> {
         }
     }
 
-    /// A uniformly random element among those that leave `look` solved.
-    pub(super) fn random_keeping(&self, look: &Look, rng: &mut Rng) -> Transformation {
+    /// A uniformly random element among those that leave `coloring` solved.
+    pub(super) fn random_keeping(&self, coloring: &Coloring, rng: &mut Rng) -> Transformation {
         let element = self.group.random(rng);
         // The way back must not depend on the recoloring, or it might always undo that too.
-        let position = look.canonical(look.apply(&look.solved, &element));
-        let same_look = self.group.reach(look, &position);
-        element.then(&same_look.expect("the element reaches it").inverse())
+        let position = coloring.canonical(coloring.apply(&coloring.solved, &element));
+        let same_coloring = self.group.reach(coloring, &position);
+        element.then(&same_coloring.expect("the element reaches it").inverse())
     }
 
-    /// A position of the puzzle that shows as `position`, which the moves reach in `look`.
-    pub(super) fn example(&self, look: &Look, position: &Position) -> Position {
-        let element = self.group.reach(look, position).expect("the moves reach it");
-        self.puzzle.look.apply(&self.puzzle.look.solved, &element)
+    /// A position of the puzzle that shows as `position`, which the moves reach in `coloring`.
+    pub(super) fn example(&self, coloring: &Coloring, position: &Position) -> Position {
+        let element = self.group.reach(coloring, position).expect("the moves reach it");
+        self.puzzle.coloring.apply(&self.puzzle.coloring.solved, &element)
     }
 }
 

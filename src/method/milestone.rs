@@ -1,8 +1,9 @@
 //! The positions that the moves reach and in which some goals hold.
 //!
 //! They are found down a stabiliser chain whose base starts with the goals' slots. Each level
-//! fetches every piece that its slot may hold. What is left of the group at the end keeps the goals,
-//! so the positions are whole orbits of it. The group makes every law and parity count by itself.
+//! fetches every piece that its slot may hold. What is left of the group at the end keeps the
+//! goals, so the positions are whole orbits of it. The group makes every law and parity count by
+//! itself.
 
 use std::ops::ControlFlow;
 
@@ -16,7 +17,7 @@ use super::condition::{Condition, filling_order};
 use super::mechanism::Mechanism;
 use super::view::View;
 use crate::group::Group;
-use crate::puzzle::{Arrival, Goal, Look, Piece, Position, Slot, Stage, Transformation};
+use crate::puzzle::{Arrival, Coloring, Goal, Piece, Position, Slot, Stage, Transformation};
 
 /// The most pieces, over all the positions that one walk down the chain remembers.
 const MAX_WALKED_PIECES: usize = 1 << 24;
@@ -56,11 +57,12 @@ impl<'a> Milestone<'a> {
 
     /// A position of `view`, other than the solved one, in which the goals hold.
     pub(super) fn unsolved(&self, view: &View) -> Result<Option<Position>, TooMany> {
-        let look = &view.look;
-        let solved = look.canonical(look.solved.clone());
-        let differs = |position: &Position| look.canonical(position.clone()) != solved;
+        let coloring = &view.coloring;
+        let solved = coloring.canonical(coloring.solved.clone());
+        let differs = |position: &Position| coloring.canonical(position.clone()) != solved;
         let keeping = self.chain.levels[self.slots.len()..].iter().flat_map(|level| &level.fetches);
-        if let Some(found) = keeping.map(|(_, fetch)| look.apply(&solved, fetch)).find(differs) {
+        if let Some(found) = keeping.map(|(_, fetch)| coloring.apply(&solved, fetch)).find(differs)
+        {
             return Ok(Some(found));
         }
         let walked = self.walk(view, |position| {
@@ -79,12 +81,12 @@ impl<'a> Milestone<'a> {
         let twists = &mechanism.puzzle.twists;
         if self.is_sharp && !view.follows_some {
             // They are one orbit, of known size, of the subgroup that keeps this milestone's view.
-            let count = self.count(&mechanism.group, &view.look);
+            let count = self.count(&mechanism.group, &view.coloring);
             let generators = draw_until(
-                || mechanism.random_keeping(&self.view.look, rng),
-                |drawn| Group::new(twists, drawn).positions(&view.look) == count,
+                || mechanism.random_keeping(&self.view.coloring, rng),
+                |drawn| Group::new(twists, drawn).positions(&view.coloring) == count,
             );
-            return Ok(Span { starts: vec![view.look.solved.clone()], generators });
+            return Ok(Span { starts: vec![view.coloring.solved.clone()], generators });
         }
         let mut starts = Vec::new();
         let _: ControlFlow<()> = self.walk(view, |position| {
@@ -99,9 +101,9 @@ impl<'a> Milestone<'a> {
         Ok(Span { starts, generators })
     }
 
-    /// How many positions of the finer `look` that `group` reaches are solved in this view.
-    pub(super) fn count(&self, group: &Group, look: &Look) -> BigUint {
-        group.positions(look) / group.positions(&self.view.look)
+    /// How many positions of the finer `coloring` that `group` reaches are solved in this view.
+    pub(super) fn count(&self, group: &Group, coloring: &Coloring) -> BigUint {
+        group.positions(coloring) / group.positions(&self.view.coloring)
     }
 
     /// Visits at least one position of each orbit in which the goals hold.
@@ -110,8 +112,9 @@ impl<'a> Milestone<'a> {
         view: &View,
         mut visit: impl FnMut(Position) -> ControlFlow<T>,
     ) -> Result<ControlFlow<T>, TooMany> {
-        let (look, condition) = (&view.look, Condition::new(self.mechanism, view, &self.goals));
-        let mut open = vec![(0, look.solved.clone())];
+        let (coloring, condition) =
+            (&view.coloring, Condition::new(self.mechanism, view, &self.goals));
+        let mut open = vec![(0, coloring.solved.clone())];
         let mut seen = FxHashSet::default();
         while let Some((depth, position)) = open.pop() {
             if depth == self.slots.len() {
@@ -122,14 +125,16 @@ impl<'a> Milestone<'a> {
             }
             let fetches = self.chain.levels[depth].fetches.iter();
             let filled = fetches
-                .filter(|(from, _)| condition.allows(depth, fetched(look, &position, *from)))
-                .map(|(_, fetch)| look.apply(&position, fetch))
+                .filter(|(from, _)| condition.allows(depth, fetched(coloring, &position, *from)))
+                .map(|(_, fetch)| coloring.apply(&position, fetch))
                 .filter(|next| condition.agrees(depth, next))
                 .collect_vec();
             let branches = filled.len() > 1;
             for next in filled {
-                let next =
-                    (depth + 1, if branches { self.tidied(look, depth + 1, next) } else { next });
+                let next = (
+                    depth + 1,
+                    if branches { self.tidied(coloring, depth + 1, next) } else { next },
+                );
                 if !branches || seen.insert(next.clone()) {
                     open.push(next);
                 }
@@ -143,11 +148,12 @@ impl<'a> Milestone<'a> {
 
     /// A position in the same orbit under the levels from `depth` on, and mostly the same one for
     /// the whole orbit. Without it, each order of identical pieces would be walked on its own.
-    fn tidied(&self, look: &Look, depth: usize, mut position: Position) -> Position {
-        if !look.interchangeable.is_empty() {
+    fn tidied(&self, coloring: &Coloring, depth: usize, mut position: Position) -> Position {
+        if !coloring.interchangeable.is_empty() {
             let by_depth =
                 self.chain.levels.iter().map(|level| position.pieces[level.base.index()]);
-            let recoloring = look.canonical_recoloring(&Position { pieces: by_depth.collect() });
+            let recoloring =
+                coloring.canonical_recoloring(&Position { pieces: by_depth.collect() });
             position
                 .pieces
                 .iter_mut()
@@ -155,9 +161,9 @@ impl<'a> Milestone<'a> {
         }
         for Level { fetches, .. } in &self.chain.levels[depth..] {
             let least =
-                fetches.iter().position_min_by_key(|(from, _)| fetched(look, &position, *from));
+                fetches.iter().position_min_by_key(|(from, _)| fetched(coloring, &position, *from));
             if let Some(index @ 1..) = least {
-                position = look.apply(&position, &fetches[index].1);
+                position = coloring.apply(&position, &fetches[index].1);
             }
         }
         position
@@ -165,9 +171,9 @@ impl<'a> Milestone<'a> {
 }
 
 /// The piece that a level's fetch from `from` brings.
-fn fetched(look: &Look, position: &Position, from: Arrival) -> Piece {
+fn fetched(coloring: &Coloring, position: &Position, from: Arrival) -> Piece {
     let Piece { kind, twist } = position.pieces[from.slot.index()];
-    let shown = look.shown_twists[kind.index()];
+    let shown = coloring.shown_twists[kind.index()];
     Piece { kind, twist: (twist + shown - from.twist % shown) % shown }
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn solve_by_method(
     positions: &[Position],
     budget: Budget,
 ) -> Result<Vec<Staged>, MethodError> {
-    let (mechanism, look) = (&Mechanism::new(puzzle)?, &puzzle.look);
+    let (mechanism, coloring) = (&Mechanism::new(puzzle)?, &puzzle.coloring);
     let mut runs: Vec<_> = positions.iter().map(|start| (start.clone(), Vec::new())).collect();
     let mut before = Milestone::after(mechanism, &[]);
     for index in 0..puzzle.stages.len() {
@@ -53,7 +53,8 @@ pub(crate) fn solve_by_method(
             if let Some(path) =
                 tabulated.path(&tabulated.view.see(mechanism, position, &before.slots))
             {
-                path.iter().for_each(|term| *position = look.apply(position, &term.transformation));
+                path.iter()
+                    .for_each(|term| *position = coloring.apply(position, &term.transformation));
                 stages.push(path.into_iter().cloned().collect());
             }
         }
@@ -62,8 +63,9 @@ pub(crate) fn solve_by_method(
     }
     let replayed = |(start, (_, stages)): (&Position, (_, Vec<Vec<StageTerm>>))| {
         let powers = stages.iter().flatten().flat_map(|term| &term.phrase.sequence.powers);
-        let end = look.apply(start, &puzzle.effect(&powers.copied().collect()));
-        let is_solved = look.canonical(end.clone()) == look.canonical(look.solved.clone());
+        let end = coloring.apply(start, &puzzle.effect(&powers.copied().collect()));
+        let is_solved =
+            coloring.canonical(end.clone()) == coloring.canonical(coloring.solved.clone());
         Staged { stages, left: (!is_solved).then_some(end) }
     };
     Ok(positions.iter().zip(runs).map(replayed).collect())

@@ -59,26 +59,26 @@ impl<'a> Leg<'a> {
     }
 
     fn tabulate_in<'b>(&'b self, view: &'b View) -> Result<Tabulated<'b>, TableSize> {
-        let (look, twists) = (&view.look, &self.mechanism.puzzle.twists);
+        let (coloring, twists) = (&view.coloring, &self.mechanism.puzzle.twists);
         let effects = || self.terms.iter().map(|term| &term.transformation);
         let keys_for = |spans: &[&Span]| {
             let varies = |slot: Slot| {
                 let touches = |each: &Transformation| each.touches(slot);
                 let differs = |start: &Position| {
-                    start.pieces[slot.index()] != look.solved.pieces[slot.index()]
+                    start.pieces[slot.index()] != coloring.solved.pieces[slot.index()]
                 };
                 effects().any(touches)
                     || spans.iter().any(|span| {
                         span.generators.iter().any(touches) || span.starts.iter().any(differs)
                     })
             };
-            Keys::new(self.mechanism, look, varies)
+            Keys::new(self.mechanism, coloring, varies)
         };
         let too_large =
             |positions: BigUint, keys: &Keys| TableSize::new(positions, keys, self.terms.len());
 
         // The solved position is a target, so the table holds all that the terms reach from it.
-        let (least, keys) = (self.group.positions(look), keys_for(&[]));
+        let (least, keys) = (self.group.positions(coloring), keys_for(&[]));
         if least > self.budget.limit(&keys, self.terms.len()).into() {
             return Err(too_large(least, &keys));
         }
@@ -87,7 +87,7 @@ impl<'a> Leg<'a> {
         };
         let keys = keys_for(&[&cases, &targets]);
         let limit = self.budget.limit(&keys, self.terms.len());
-        let least = least.max(Group::new(twists, &targets.generators).positions(look));
+        let least = least.max(Group::new(twists, &targets.generators).positions(coloring));
         if least > limit.into() {
             return Err(too_large(least, &keys));
         }
@@ -109,7 +109,7 @@ impl<'a> Tabulated<'a> {
         while left > 0 {
             let term;
             (term, position, left) = self.terms.iter().find_map(|term| {
-                let next = self.view.look.apply(&position, &term.transformation);
+                let next = self.view.coloring.apply(&position, &term.transformation);
                 let rest = left.checked_sub(term.cost.into())?;
                 (self.table.cost(&self.keys, &next) == Some(rest)).then_some((term, next, rest))
             })?;

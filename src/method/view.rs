@@ -1,4 +1,4 @@
-//! The coarse look that is enough to tell whether some goals hold.
+//! The coarse coloring that is enough to tell whether some goals hold.
 
 use std::hash::Hash;
 
@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mechanism::{Family, Mechanism};
 use crate::group::arrangements;
 use crate::lean::{LeanSort, LeanSorted};
-use crate::puzzle::{Aim, Goal, Kind, Label, Look, Piece, Position, Slot};
+use crate::puzzle::{Aim, Coloring, Goal, Kind, Label, Piece, Position, Slot};
 
-/// A look of the puzzle in which the pieces that no goal tells apart are alike.
+/// A coloring of the puzzle in which the pieces that no goal tells apart are alike.
 pub(super) struct View {
-    pub look: Look,
+    pub coloring: Coloring,
     /// For each of its kinds, the puzzle's kinds that it stands for. None if no goal asks for them.
     pub members: Vec<Vec<Kind>>,
     /// It follows only as many of some identical pieces as there are slots to fill. Costs in it
@@ -44,7 +44,7 @@ impl View {
     pub(super) fn of(mechanism: &Mechanism, goals: &[&Goal]) -> Self {
         let needs = needs(mechanism, goals);
         let mut view = Self::with_needs(mechanism, |slot| needs.get(&mechanism.family(slot)));
-        view.look.interchangeable = view.exchangeable_colors(mechanism, &needs);
+        view.coloring.interchangeable = view.exchangeable_colors(mechanism, &needs);
         view
     }
 
@@ -60,22 +60,22 @@ impl View {
         let needs = needs(mechanism, goals);
         let need = |slot| needs.get(&mechanism.family(slot)).filter(|_| slots.contains(&slot));
         let view = Self { follows_some: true, ..Self::with_needs(mechanism, need) };
-        let all = arrangements(&view.look, &mechanism.puzzle.generators());
-        (mechanism.group.positions(&view.look) == all).then_some(view)
+        let all = arrangements(&view.coloring, &mechanism.puzzle.generators());
+        (mechanism.group.positions(&view.coloring) == all).then_some(view)
     }
 
     fn with_needs<'a>(mechanism: &Mechanism, need: impl Fn(Slot) -> Option<&'a Need>) -> Self {
         let class = |slot| {
             let (kind, need) = (mechanism.kind(slot), need(slot).cloned().unwrap_or_default());
             let shown =
-                if need.twist { mechanism.puzzle.look.shown_twists[kind.index()] } else { 1 };
+                if need.twist { mechanism.puzzle.coloring.shown_twists[kind.index()] } else { 1 };
             let class =
                 if need.kind { Class::Kind(kind) } else { Class::Gathered(need.gathered_by) };
             ((mechanism.region(slot), class), shown)
         };
-        let look = look_of_classes(mechanism.slots().map(class));
-        let mut members = vec![Vec::new(); look.shown_twists.len()];
-        for (slot, piece) in mechanism.slots().zip(&look.solved.pieces) {
+        let coloring = coloring_of_classes(mechanism.slots().map(class));
+        let mut members = vec![Vec::new(); coloring.shown_twists.len()];
+        for (slot, piece) in mechanism.slots().zip(&coloring.solved.pieces) {
             let (members, kind) = (&mut members[piece.kind.index()], mechanism.kind(slot));
             if need(slot).is_some_and(|need| need.kind || need.asked_for)
                 && !members.contains(&kind)
@@ -83,7 +83,7 @@ impl View {
                 members.push(kind);
             }
         }
-        Self { look, members, follows_some: false }
+        Self { coloring, members, follows_some: false }
     }
 
     /// The sets of colors whose exchange changes no goal.
@@ -93,7 +93,7 @@ impl View {
         needs: &FxHashMap<Family, Need>,
     ) -> Vec<Vec<Vec<Kind>>> {
         let puzzle = mechanism.puzzle;
-        let piece = |slot: Slot| self.look.solved.pieces[slot.index()];
+        let piece = |slot: Slot| self.coloring.solved.pieces[slot.index()];
         let need = |slot| needs.get(&mechanism.family(slot)).filter(|need| need.kind);
         let colored = mechanism.slots().filter(|&slot| need(slot).is_some()).filter_map(|slot| {
             let Label::Color(color) = &puzzle.kinds[mechanism.kind(slot).index()].label else {
@@ -110,7 +110,7 @@ impl View {
                 let declared = mechanism.exchanged[mechanism.kind(slots[0]).index()];
                 let set = if asked_for { Some(declared?.0) } else { None };
                 let share = |&slot: &Slot| {
-                    (mechanism.region(slot), self.look.shown_twists[piece(slot).kind.index()])
+                    (mechanism.region(slot), self.coloring.shown_twists[piece(slot).kind.index()])
                 };
                 let kinds = slots.iter().map(|&slot| piece(slot).kind).dedup().collect_vec();
                 Some(((set, slots.iter().map(share).collect_vec()), kinds))
@@ -128,7 +128,7 @@ impl View {
     ) -> Position {
         let asked_for = |kind: Kind| !self.members[kind.index()].is_empty();
         let homes =
-            || mechanism.slots().zip(self.look.solved.pieces.iter().map(|piece| piece.kind));
+            || mechanism.slots().zip(self.coloring.solved.pieces.iter().map(|piece| piece.kind));
         // Each region's pieces of each kind take, one by one, the kinds that they have when solved.
         let mut stock = homes()
             .lean_sorted_by_key(|&(_, kind)| asked_for(kind))
@@ -144,14 +144,17 @@ impl View {
             let piece = &mut pieces[slot.index()];
             let kind = stock.get_mut(&(mechanism.region(slot), piece.kind)).and_then(Vec::pop);
             let kind = kind.expect("no piece leaves its region");
-            *piece = Piece { kind, twist: piece.twist % self.look.shown_twists[kind.index()] };
+            *piece = Piece { kind, twist: piece.twist % self.coloring.shown_twists[kind.index()] };
         }
         Position { pieces }
     }
 }
 
-/// The look with a kind for each class. Each slot gives its class, and the twists that it shows.
-pub(super) fn look_of_classes<T: Eq + Hash>(classes: impl Iterator<Item = (T, u32)>) -> Look {
+/// The coloring with a kind for each class. Each slot gives its class, and the twists that it
+/// shows.
+pub(super) fn coloring_of_classes<T: Eq + Hash>(
+    classes: impl Iterator<Item = (T, u32)>,
+) -> Coloring {
     let (mut kinds, mut shown_twists) = (FxHashMap::default(), Vec::new());
     let piece = |(class, shown)| {
         let kind = *kinds.entry((class, shown)).or_insert_with(|| {
@@ -161,7 +164,7 @@ pub(super) fn look_of_classes<T: Eq + Hash>(classes: impl Iterator<Item = (T, u3
         Piece { kind, twist: 0 }
     };
     let solved = Position { pieces: classes.map(piece).collect() };
-    Look { solved, shown_twists, interchangeable: Vec::new() }
+    Coloring { solved, shown_twists, interchangeable: Vec::new() }
 }
 
 fn needs(mechanism: &Mechanism, goals: &[&Goal]) -> FxHashMap<Family, Need> {

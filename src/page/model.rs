@@ -126,7 +126,7 @@ impl<'a> Model<'a> {
                 let own = scene.faces(Piece { kind, twist }).into_iter();
                 own.map(|face| faces.insert_full(signed(face)).0).collect()
             };
-            let faces = (0..puzzle.look.shown_twists[kind.index()]).map(look).collect();
+            let faces = (0..puzzle.coloring.shown_twists[kind.index()]).map(look).collect();
             KindModel { word: puzzle.word_for(kind), faces }
         });
         let kinds = kinds.collect();
@@ -138,7 +138,7 @@ impl<'a> Model<'a> {
         let compounds =
             if uses_compounds(puzzle, metrics) { puzzle.notation.compounds.len() } else { 0 };
         let moves = 0..puzzle.moves_and_rotations().count() + compounds;
-        let sets = puzzle.look.interchangeable.iter();
+        let sets = puzzle.coloring.interchangeable.iter();
         let actions = actions(puzzle, metrics);
         Ok(Self {
             scene,
@@ -150,7 +150,7 @@ impl<'a> Model<'a> {
             bandages: puzzle.rules.bandages.iter().map(|kinds| indexes(kinds)).collect(),
             forbidden: puzzle.rules.forbidden.iter().map(PlacingModel::new).collect(),
             interchangeable: sets.map(|set| set.iter().map(|it| indexes(it)).collect()).collect(),
-            solved: [&puzzle.look.solved]
+            solved: [&puzzle.coloring.solved]
                 .into_iter()
                 .chain(&puzzle.also_solved)
                 .map(pieces)
@@ -159,7 +159,7 @@ impl<'a> Model<'a> {
             metrics: metrics.iter().map(|metric| MetricModel::new(metric)).try_collect()?,
             actions: actions.iter().map(powers).try_collect()?,
             has_every_power: has_every_power(metrics),
-            start: pieces(solution.map_or(&puzzle.look.solved, |it| &it.position)),
+            start: pieces(solution.map_or(&puzzle.coloring.solved, |it| &it.position)),
             solution: solution.iter().flat_map(|it| &it.terms).map(powers).try_collect()?,
         })
     }
@@ -242,9 +242,9 @@ pub(super) fn check_size(puzzle: &Puzzle) -> Result<(), TooLargeToPlay> {
     let moved =
         puzzle.moves_and_rotations().flat_map(|each| each.transformation.cycles()).flatten();
     let homes =
-        puzzle.orbits.iter().flat_map(|orbit| orbit.slots()).zip(&puzzle.look.solved.pieces);
+        puzzle.orbits.iter().flat_map(|orbit| orbit.slots()).zip(&puzzle.coloring.solved.pieces);
     let looks = homes.unique_by(|(_, piece)| piece.kind).map(|(slot, piece)| {
-        stickers(slot) * puzzle.look.shown_twists[piece.kind.index()] as usize
+        stickers(slot) * puzzle.coloring.shown_twists[piece.kind.index()] as usize
     });
     let sizes = [
         (slots, MAX_SLOTS, "slots"),

@@ -31,10 +31,10 @@ impl Symbols {
         let mut needed = vec![false; puzzle.kinds.len()];
         let mut uses: IndexMap<Color, usize> = IndexMap::new();
         for orbit in &puzzle.orbits {
-            let solved = &puzzle.look.solved.pieces[orbit.slot_range.clone()];
+            let solved = &puzzle.coloring.solved.pieces[orbit.slot_range.clone()];
             let kinds = solved.iter().map(|piece| piece.kind).unique().collect_vec();
             let twisted = |&kind: &Kind| {
-                let twists = puzzle.look.shown_twists[kind.index()].min(TWISTS_COMPARED);
+                let twists = puzzle.coloring.shown_twists[kind.index()].min(TWISTS_COMPARED);
                 (0..twists).map(move |twist| scene.faces(Piece { kind, twist }))
             };
             let colorless = |faces: Vec<Face>| {

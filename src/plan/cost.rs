@@ -1,4 +1,5 @@
-//! The cost model. Its constants are nanoseconds on one core of a 2021 server, fitted to the benchmarks.
+//! The cost model. Its constants are nanoseconds on one core of a 2021 server, fitted to the
+//! benchmarks.
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
@@ -13,7 +14,7 @@ use crate::search::{
     power_families,
 };
 use crate::space::matrix::{Shape, SlotSplitSize};
-use crate::space::{Packing, Ranking};
+use crate::space::{Indexing, Packing};
 
 /// Users are told the time on a 2 GHz Xeon, which takes so many times as long as that server.
 pub(super) const SLOWDOWN: f64 = 2.5;
@@ -37,7 +38,7 @@ pub(super) struct Workload {
     symmetries: f64,
     recolorings: f64,
     key_words: f64,
-    /// What it takes to move one position of a board with too many slots for tables.
+    /// What it takes to move one position of a reduced puzzle with too many slots for tables.
     untabulated: f64,
     pub threads: f64,
     pub memory: f64,
@@ -46,7 +47,8 @@ pub(super) struct Workload {
 
 pub(super) struct MetricLoad {
     pub terms: f64,
-    /// The moves whose powers share their work, the planes that their unions take, and the other terms.
+    /// The moves whose powers share their work, the planes that their unions take, and the other
+    /// terms.
     pub families: f64,
     pub unions: f64,
     pub alone: f64,
@@ -90,7 +92,7 @@ impl MetricLoad {
 
 impl Workload {
     pub(super) fn of(task: &Task, Room { memory, streaming }: Room) -> Self {
-        let (board, metrics) = (&task.problem.board, &task.problem.metrics);
+        let (reduced, metrics) = (&task.problem.reduced, &task.problem.metrics);
         let positions = task.positions.to_f64().unwrap_or(f64::MAX).min(1e200);
         let load = |terms: &Vec<Transformation>| {
             let families = power_families(terms);
@@ -113,7 +115,7 @@ impl Workload {
         };
         let most_terms = metrics.iter().map(Vec::len).max().unwrap_or(0) as f64;
         let factorial = |colors: usize| (1..=colors).map(|factor| factor as f64).product::<f64>();
-        let key_words = Packing::new(&board.look, &board.components).words() as f64;
+        let key_words = Packing::new(&reduced.coloring, &reduced.components).words() as f64;
         Self {
             positions,
             visited: task.max_depth.map_or(positions, |depth| {
@@ -122,14 +124,14 @@ impl Workload {
             terms: metrics.iter().flatten().unique().count() as f64,
             metrics: metrics.iter().map(load).collect(),
             symmetries: task.symmetries.order() as f64,
-            recolorings: board
-                .look
+            recolorings: reduced
+                .coloring
                 .interchangeable
                 .iter()
                 .map(|set| factorial(set.len()))
                 .product(),
             key_words,
-            untabulated: if key_words > 4.0 { 4.0 * board.twists.len() as f64 } else { 0.0 },
+            untabulated: if key_words > 4.0 { 4.0 * reduced.twists.len() as f64 } else { 0.0 },
             threads: rayon::current_num_threads() as f64,
             memory: memory as f64,
             streaming,
@@ -194,10 +196,10 @@ impl Workload {
         self.cost(1e6 + scans + self.visited * self.all_terms() * each, 0.0).seconds
     }
 
-    pub(super) fn two_bit(&self, problem: &Problem, ranking: &Ranking) -> Cost {
-        let bytes = TwoBitSearch::memory(problem, ranking, if self.is_joint() { 5 } else { 0 });
+    pub(super) fn two_bit(&self, problem: &Problem, indexing: &Indexing) -> Cost {
+        let bytes = TwoBitSearch::memory(problem, indexing, if self.is_joint() { 5 } else { 0 });
         Cost {
-            seconds: self.two_bit_seconds(ranking.size() as f64),
+            seconds: self.two_bit_seconds(indexing.size() as f64),
             bytes: bytes as f64,
             flow: Flow::default(),
         }

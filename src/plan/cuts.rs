@@ -36,19 +36,20 @@ impl fmt::Display for SizedCut {
     }
 }
 
-/// The cheapest cut that was found. It is not worth looking if another plan takes `to_beat` seconds.
+/// The cheapest cut that was found. It is not worth looking if another plan takes `to_beat`
+/// seconds.
 pub(super) fn best(
     task: &Task,
     work: &Workload,
     memory: u64,
     to_beat: f64,
 ) -> Option<(SizedCut, Cost)> {
-    let (board, metrics) = (&task.problem.board, &task.problem.metrics);
-    let (slots, terms) = (board.twists.len(), metrics.iter().flatten().collect_vec());
-    let packing = Packing::new(&board.look, &board.components);
+    let (reduced, metrics) = (&task.problem.reduced, &task.problem.metrics);
+    let (slots, terms) = (reduced.twists.len(), metrics.iter().flatten().collect_vec());
+    let packing = Packing::new(&reduced.coloring, &reduced.components);
     let looking = SECONDS_PER_TRIAL * (slots.pow(3) * terms.len()) as f64;
     if packing.words() > 1
-        || !board.look.interchangeable.is_empty()
+        || !reduced.coloring.interchangeable.is_empty()
         || to_beat < 50.0 * looking.max(1e-3)
     {
         return None;
@@ -66,7 +67,7 @@ pub(super) fn best(
         let mut next = Some(start);
         while let Some(slot) = next {
             split.in_columns[slot] = true;
-            let (size, in_columns) = (split.size(board), &split.in_columns);
+            let (size, in_columns) = (split.size(reduced), &split.in_columns);
             if size.max_width > MAX_WIDTH as f64 {
                 break;
             }
@@ -86,7 +87,8 @@ pub(super) fn best(
                 );
                 links.sum()
             };
-            // Slots that few terms touch cost little now but lead nowhere, so a neighbour of the side goes first.
+            // Slots that few terms touch cost little now but lead nowhere, so a neighbour of the
+            // side goes first.
             let is_apart = |slot: usize| {
                 !terms.iter().any(|term| in_columns[term.arrivals()[slot].slot.index()])
             };

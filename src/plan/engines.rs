@@ -6,8 +6,8 @@ use num_traits::ToPrimitive;
 
 use super::{Method, Plan, Task};
 use crate::search::{
-    FrontierSearch, HashSearch, Journal, Limits, MatrixSearch, Search, Site, Stop, StreamedSearch,
-    TwoBitSearch, VectorPath,
+    FrontierSearch, HashSearch, Journal, Limits, MatrixSearch, Search, Stop, Storage,
+    StreamedSearch, TwoBitSearch, VectorPath,
 };
 use crate::space::matrix::{Allowance, Matrix, NoMatrix, Views};
 use crate::store::Alone;
@@ -34,25 +34,26 @@ impl Plan {
         path: VectorPath,
         limits: Limits<'a>,
     ) -> Result<Box<dyn Search + 'a>, NotStarted> {
-        static IN_MEMORY: LazyLock<Site> = LazyLock::new(|| Site::new(&Alone));
+        static IN_MEMORY: LazyLock<Storage> = LazyLock::new(|| Storage::new(&Alone));
         self.set_up_at(&IN_MEMORY, task, path, limits)
     }
 
     /// With several ranks, all set up a matrix together, and only the first sets up another engine.
     pub(crate) fn set_up_at<'a>(
         &self,
-        site: &'a Site<'a>,
+        storage: &'a Storage<'a>,
         task: &Task<'a>,
         path: VectorPath,
         limits: Limits<'a>,
     ) -> Result<Box<dyn Search + 'a>, NotStarted> {
         let &Task { problem, group, symmetries, .. } = task;
         let allowance = Allowance { bytes: limits.memory, interrupt: limits.interrupt };
-        let journal = || Journal::open(site, problem, (self.engine().name(), symmetries.order()));
+        let journal =
+            || Journal::open(storage, problem, (self.engine().name(), symmetries.order()));
         let matrix = match &self.method {
             Method::Pieces(sized) => {
                 let (views, size) = (
-                    Views::new(&problem.board, &sized.split),
+                    Views::new(&problem.reduced, &sized.split),
                     [sized.row_values as usize, sized.width],
                 );
                 Matrix::of_pieces(views, &problem.metrics, group, symmetries, size, allowance)
@@ -60,7 +61,7 @@ impl Plan {
             Method::Slots(cut) => {
                 let positions = task.positions.to_u64().unwrap_or(u64::MAX);
                 Matrix::of_slots(
-                    &problem.board,
+                    &problem.reduced,
                     &cut.split,
                     &problem.metrics,
                     symmetries,
@@ -68,8 +69,8 @@ impl Plan {
                     allowance,
                 )
             }
-            Method::TwoBit(ranking) => {
-                let mut search = TwoBitSearch::new(problem, ranking.clone(), limits)?;
+            Method::TwoBit(indexing) => {
+                let mut search = TwoBitSearch::new(problem, indexing.clone(), limits)?;
                 search.journal = journal();
                 return Ok(Box::new(search));
             }
@@ -80,14 +81,14 @@ impl Plan {
             }
             Method::Hash => return Ok(Box::new(HashSearch::new(problem, limits))),
         };
-        let matrix = site.agree(match matrix {
+        let matrix = storage.agree(match matrix {
             Ok(matrix) => Ok(matrix),
             Err(NoMatrix::Interrupted) => Err(Stop::Interrupted),
             Err(NoMatrix::TooLarge) => Err(Stop::OutOfMemory),
             Err(NoMatrix::Miscounted) => return Err(NotStarted::Miscounted),
         })?;
-        Ok(match site.streaming() {
-            Some(_) => Box::new(StreamedSearch::new(problem, matrix, path, limits, site)?),
+        Ok(match storage.streaming() {
+            Some(_) => Box::new(StreamedSearch::new(problem, matrix, path, limits, storage)?),
             None => Box::new(MatrixSearch::new(problem, matrix, path, limits)?),
         })
     }

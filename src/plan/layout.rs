@@ -7,8 +7,8 @@ use super::cuts::SizedCut;
 use super::machine::base_bytes;
 use super::splits::SizedSplit;
 use super::{Engine, Method, Plan, Room, Task};
-use crate::search::Site;
-use crate::space::Ranking;
+use crate::search::Storage;
+use crate::space::Indexing;
 use crate::store::{NUMBERING, StorageError, fingerprint};
 
 /// A plan's method, as it is written down.
@@ -33,8 +33,11 @@ impl Plan {
     }
 
     /// Has the checkpoint, if there is one, remember this plan for `task`.
-    pub(crate) fn remember(&self, task: &Task, site: &Site) -> Result<(), StorageError> {
-        site.checkpoint.iter().try_for_each(|kept| kept.note(task.fingerprint(), &self.written()))
+    pub(crate) fn remember(&self, task: &Task, storage: &Storage) -> Result<(), StorageError> {
+        storage
+            .checkpoint
+            .iter()
+            .try_for_each(|kept| kept.note(task.fingerprint(), &self.written()))
     }
 }
 
@@ -46,17 +49,17 @@ impl Task<'_> {
         plans: &[Plan],
         only: Option<Engine>,
         memory: u64,
-        site: &Site,
+        storage: &Storage,
     ) -> Result<Vec<Plan>, StorageError> {
-        let work = Workload::of(self, Room { memory, streaming: site.streaming() });
-        let noted = site.checkpoint.as_ref().and_then(|kept| kept.noted(self.fingerprint()));
+        let work = Workload::of(self, Room { memory, streaming: storage.streaming() });
+        let noted = storage.checkpoint.as_ref().and_then(|kept| kept.noted(self.fingerprint()));
         let noted = noted.and_then(|layout| self.plan_of(layout, &work));
         let noted = noted.filter(|plan| only.is_none_or(|only| only == plan.engine()));
         // A frontier is passed over, since it fits only as far as the depth that it was chosen for.
         let outgrown = noted
             .as_ref()
             .filter(|plan| plan.engine() != Engine::Frontier && !plan.cost.fits(memory));
-        site.settle(match (outgrown, &site.checkpoint) {
+        storage.settle(match (outgrown, &storage.checkpoint) {
             (Some(plan), Some(kept)) if kept.level_bytes() > 0 => Err(StorageError::Failed(format!(
                 "going on from the checkpoint in `{}` takes `--memory {}M`; give that, or name another folder to start again",
                 kept.folder().display(),
@@ -65,11 +68,12 @@ impl Task<'_> {
             _ => Ok(()),
         })?;
         let fitting = noted.iter().chain(plans).filter(|plan| plan.cost.fits(memory));
-        if site.ranks.ranks() == 1 {
+        if storage.ranks.ranks() == 1 {
             return Ok(fitting.cloned().collect());
         }
         let layouts: Vec<Layout> = fitting.map(Plan::written).collect();
-        let text = site.announce(&serde_json::to_string(&layouts).expect("layouts are plain data"));
+        let text =
+            storage.announce(&serde_json::to_string(&layouts).expect("layouts are plain data"));
         let layouts: Vec<Layout> = serde_json::from_str(&text).expect("all ranks run one version");
         Ok(layouts.into_iter().filter_map(|layout| self.plan_of(layout, &work)).collect())
     }
@@ -84,8 +88,8 @@ impl Task<'_> {
             Layout::Pieces(split) => (work.piece_matrix(&split), Method::Pieces(split)),
             Layout::Slots(cut) => (work.slot_matrix(&cut), Method::Slots(cut)),
             Layout::TwoBit => {
-                let ranking = Ranking::new(&self.problem.board, &self.problem.metrics)?;
-                (work.two_bit(self.problem, &ranking), Method::TwoBit(ranking))
+                let indexing = Indexing::new(&self.problem.reduced, &self.problem.metrics)?;
+                (work.two_bit(self.problem, &indexing), Method::TwoBit(indexing))
             }
             Layout::Frontier => (work.frontier(), Method::Frontier),
             Layout::Hash => (work.hash(), Method::Hash),

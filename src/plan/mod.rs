@@ -22,7 +22,7 @@ use crate::group::Group;
 use crate::lean::LeanSort;
 use crate::search::{Problem, Streaming};
 use crate::space::matrix::Shape;
-use crate::space::{Ranking, Symmetries};
+use crate::space::{Indexing, Symmetries};
 use cost::{Cost, Workload};
 use cuts::SizedCut;
 use splits::SizedSplit;
@@ -78,7 +78,7 @@ pub(crate) struct Plan {
 enum Method {
     Pieces(SizedSplit),
     Slots(SizedCut),
-    TwoBit(Ranking),
+    TwoBit(Indexing),
     Frontier,
     Hash,
 }
@@ -123,7 +123,7 @@ impl Plan {
         match &self.method {
             Method::Pieces(split) => split.to_string(),
             Method::Slots(cut) => cut.to_string(),
-            Method::TwoBit(ranking) => format!("{} ranks", ranking.size()),
+            Method::TwoBit(indexing) => format!("{} ranks", indexing.size()),
             Method::Frontier => "sorted levels".into(),
             Method::Hash => "a hash map".into(),
         }
@@ -160,12 +160,12 @@ impl Task<'_> {
                 let cut = cuts::best(self, &work, memory, to_beat(&plans));
                 plans.extend(cut.map(|(cut, cost)| Plan { method: Method::Slots(cut), cost }));
             }
-            // Making a ranking takes time too, so not where it cannot win.
+            // Making an indexing takes time too, so not where it cannot win.
             if allowed(Engine::TwoBit) && work.two_bit_seconds(work.positions) < to_beat(&plans) {
-                let ranking = Ranking::new(&self.problem.board, &self.problem.metrics);
-                plans.extend(ranking.map(|ranking| Plan {
-                    cost: work.two_bit(self.problem, &ranking),
-                    method: Method::TwoBit(ranking),
+                let indexing = Indexing::new(&self.problem.reduced, &self.problem.metrics);
+                plans.extend(indexing.map(|indexing| Plan {
+                    cost: work.two_bit(self.problem, &indexing),
+                    method: Method::TwoBit(indexing),
                 }));
             }
         }
@@ -173,7 +173,8 @@ impl Task<'_> {
         plans
     }
 
-    /// The limit on memory that the whole table would need, given that none of `plans` could be done in `memory`.
+    /// The limit on memory that the whole table would need, given that none of `plans` could be
+    /// done in `memory`.
     pub(crate) fn least_bytes(&self, plans: &[Plan], memory: u64) -> u64 {
         let two_bits_each = (self.positions / 4u32).to_u64().unwrap_or(u64::MAX);
         let planned =

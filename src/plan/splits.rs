@@ -1,8 +1,8 @@
 //! Looks for a good piece split.
 //!
 //! It starts with everything in the rows and hands things to the columns: a kind, a component, a
-//! prime's share of the twists, or all that symmetry relates to one of those. It always goes on from
-//! the cheapest split so far, and stops when looking would cost more than it could save.
+//! prime's share of the twists, or all that symmetry relates to one of those. It always goes on
+//! from the cheapest split so far, and stops when looking would cost more than it could save.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -16,7 +16,7 @@ use super::Task;
 use super::cost::{Cost, Workload};
 use crate::lean::{LeanSorted, par_map};
 use crate::puzzle::{Kind, Slot};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 use crate::space::matrix::{MAX_WIDTH, PieceSplit, TwistShare, Views};
 
 /// Sizing a split takes two counts from the group.
@@ -82,7 +82,8 @@ impl fmt::Display for SizedSplit {
     }
 }
 
-/// The cheapest splits that were found. It is not worth looking long if another engine takes `to_beat` seconds.
+/// The cheapest splits that were found. It is not worth looking long if another engine takes
+/// `to_beat` seconds.
 pub(super) fn promising(
     task: &Task,
     work: &Workload,
@@ -90,20 +91,20 @@ pub(super) fn promising(
     memory: u64,
     to_beat: f64,
 ) -> Vec<(SizedSplit, Cost)> {
-    let board = &task.problem.board;
-    let seconds_to_size = SECONDS_PER_SLOT_TO_SIZE * board.twists.len() as f64;
+    let reduced = &task.problem.reduced;
+    let seconds_to_size = SECONDS_PER_SLOT_TO_SIZE * reduced.twists.len() as f64;
     if to_beat < 20.0 * seconds_to_size {
         return Vec::new();
     }
     let steps = steps(task);
-    let mut seen = HashSet::from([PieceSplit::all_in_rows(board)]);
+    let mut seen = HashSet::from([PieceSplit::all_in_rows(reduced)]);
     let size = |split: PieceSplit| {
         let sized = size(task, split, positions)?;
         let cost = work.piece_matrix(&sized);
         Some((work.rank(cost, memory), sized, cost))
     };
     let mut open: Vec<(f64, SizedSplit, Cost)> =
-        size(PieceSplit::all_in_rows(board)).into_iter().collect();
+        size(PieceSplit::all_in_rows(reduced)).into_iter().collect();
     let mut done = Vec::new();
     let mut best = to_beat;
     while seen.len() < MAX_SIZED
@@ -115,7 +116,7 @@ pub(super) fn promising(
         };
         let from = open.remove(open.len() - 1 - next);
         let wider = steps.iter().filter_map(|alike| {
-            alike.iter().find_map(|atoms| widened(board, &from.1.split, atoms))
+            alike.iter().find_map(|atoms| widened(reduced, &from.1.split, atoms))
         });
         let wider = wider.filter(|split| seen.insert(split.clone())).collect_vec();
         open.extend(par_map(wider, size).into_iter().flatten());
@@ -128,10 +129,10 @@ pub(super) fn promising(
 
 /// `None` if it is too wide.
 fn size(task: &Task, split: PieceSplit, positions: u64) -> Option<SizedSplit> {
-    let views = Views::new(&task.problem.board, &split);
-    let row_values = task.group.positions(&views.rows.look).to_u64()?;
+    let views = Views::new(&task.problem.reduced, &split);
+    let row_values = task.group.positions(&views.rows.coloring).to_u64()?;
     let width = Some((positions / row_values) as usize).filter(|&width| width <= MAX_WIDTH)?;
-    let classes = (task.group.positions(&views.columns.look).to_f64()? / width as f64).ceil();
+    let classes = (task.group.positions(&views.columns.coloring).to_f64()? / width as f64).ceil();
     Some(SizedSplit {
         row_values,
         width,
@@ -143,7 +144,7 @@ fn size(task: &Task, split: PieceSplit, positions: u64) -> Option<SizedSplit> {
 
 /// `split` with `atoms` in the columns too, if that is a change and leaves the rows able to settle
 /// the recoloring.
-fn widened(board: &Board, split: &PieceSplit, atoms: &[Atom]) -> Option<PieceSplit> {
+fn widened(reduced: &ReducedPuzzle, split: &PieceSplit, atoms: &[Atom]) -> Option<PieceSplit> {
     let mut wider = split.clone();
     for atom in atoms {
         match *atom {
@@ -158,16 +159,16 @@ fn widened(board: &Board, split: &PieceSplit, atoms: &[Atom]) -> Option<PieceSpl
     }
     let in_rows =
         |set: &Vec<Vec<Kind>>| set[0].iter().any(|kind| !wider.kind_in_columns[kind.index()]);
-    (wider != *split && board.look.interchangeable.iter().all(in_rows)).then_some(wider)
+    (wider != *split && reduced.coloring.interchangeable.iter().all(in_rows)).then_some(wider)
 }
 
 /// The sets of atoms that can be handed over in one step. Those that look alike are listed
 /// together, and only the first that changes anything is tried.
 fn steps(task: &Task) -> Vec<Vec<Vec<Atom>>> {
-    let board = &task.problem.board;
-    let kind_in = |slot: &Slot| board.look.solved.pieces[slot.index()].kind;
-    let mut component_of = vec![0; board.twists.len()];
-    for (index, component) in board.components.iter().enumerate() {
+    let reduced = &task.problem.reduced;
+    let kind_in = |slot: &Slot| reduced.coloring.solved.pieces[slot.index()].kind;
+    let mut component_of = vec![0; reduced.twists.len()];
+    for (index, component) in reduced.components.iter().enumerate() {
         component.slots.iter().for_each(|slot| component_of[slot.index()] = index);
     }
     let with_other_colors = |atom: Atom| -> Vec<Atom> {
@@ -177,13 +178,13 @@ fn steps(task: &Task) -> Vec<Vec<Vec<Atom>>> {
                 .find_map(|color| color.iter().position(|&kind| Atom::Places(kind) == atom))?;
             Some(set.iter().map(|color| Atom::Places(color[place])).collect())
         };
-        board.look.interchangeable.iter().find_map(aligned).unwrap_or_else(|| vec![atom])
+        reduced.coloring.interchangeable.iter().find_map(aligned).unwrap_or_else(|| vec![atom])
     };
     let images = |atom: Atom| {
         let component_of = &component_of;
         task.symmetries.elements().iter().map(move |symmetry| {
             let image = |component: usize| {
-                component_of[symmetry.slot(board.components[component].slots[0]).index()]
+                component_of[symmetry.slot(reduced.components[component].slots[0]).index()]
             };
             match atom {
                 Atom::Places(kind) => Atom::Places(symmetry.kind(kind)),
@@ -194,12 +195,12 @@ fn steps(task: &Task) -> Vec<Vec<Vec<Atom>>> {
     };
 
     let mut steps: Vec<(Likeness, Vec<Atom>)> = Vec::new();
-    for (index, component) in board.components.iter().enumerate() {
+    for (index, component) in reduced.components.iter().enumerate() {
         let kinds =
             component.slots.iter().map(kind_in).lean_sorted().dedup_with_count().collect_vec();
         let shown = kinds
             .iter()
-            .fold(1, |all: u32, (_, kind)| all.lcm(&board.look.shown_twists[kind.index()]));
+            .fold(1, |all: u32, (_, kind)| all.lcm(&reduced.coloring.shown_twists[kind.index()]));
         let twists = prime_powers(shown)
             .into_iter()
             .map(|modulus| Atom::Twists(index, modulus))

@@ -6,8 +6,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Frame, Kind, Look, Metric, MoveId, NamedSequence, Notation, OrbitId, Phrase, Piece, Position,
-    Rules, Sequence, Slot, SolvedSet, Stage, Transformation, Twists,
+    Coloring, Frame, Kind, Metric, MoveId, NamedSequence, Notation, OrbitId, Phrase, Piece,
+    Position, Rules, Sequence, Slot, SolvedSet, Stage, Transformation, Twists,
 };
 
 /// A checked puzzle definition: its pieces, moves, colors and metrics.
@@ -33,10 +33,10 @@ pub struct Puzzle {
     pub(crate) definitions: BTreeMap<MoveId, Phrase>,
     /// When a move is not possible.
     pub(crate) rules: Rules,
-    /// For each kind of `look`, what it is called.
+    /// For each kind of `coloring`, what it is called.
     pub(crate) kinds: Vec<PieceKind>,
-    pub(crate) look: Look,
-    /// The solved positions other than `look.solved`: canonical, distinct and sorted.
+    pub(crate) coloring: Coloring,
+    /// The solved positions other than `coloring.solved`: canonical, distinct and sorted.
     /// [`Self::set_solved`] fills it.
     pub(crate) also_solved: Vec<Position>,
     /// What `also_solved` was made from.
@@ -110,7 +110,7 @@ impl Puzzle {
             definitions: BTreeMap::new(),
             rules: Rules::default(),
             kinds: kinds.collect(),
-            look: Look {
+            coloring: Coloring {
                 solved: Position { pieces: pieces.collect() },
                 shown_twists: twists.to_vec(),
                 interchangeable: Vec::new(),

@@ -151,7 +151,7 @@ impl Puzzle {
     /// Whether the frame of a puzzle in hand lies in `position` as it does in the usual grip.
     pub(crate) fn is_frame_home(&self, position: &Position) -> bool {
         let Frame::InHand { anchors, .. } = &self.frame else { return true };
-        anchors.iter().all(|anchor| anchor.agrees(position, &self.look.solved))
+        anchors.iter().all(|anchor| anchor.agrees(position, &self.coloring.solved))
     }
 
     /// Whether the frame has no slots, but a player is known to see it.

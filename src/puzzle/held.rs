@@ -22,8 +22,8 @@ impl Puzzle {
     /// What `scramble` makes of the solved puzzle, which starts in the usual grip.
     pub(crate) fn scrambled(&self, scramble: &Sequence) -> Result<Held, Blocked> {
         let seen = match self.rules.is_empty() {
-            true => self.look.apply(&self.look.solved, &self.effect(scramble)),
-            false => self.try_apply(&self.look.solved, scramble)?,
+            true => self.coloring.apply(&self.coloring.solved, &self.effect(scramble)),
+            false => self.try_apply(&self.coloring.solved, scramble)?,
         };
         let is_shown = matches!(self.frame, Frame::InHand { .. });
         Ok(Held { seen, grip: self.regrip_by(scramble).filter(|_| !is_shown) })
@@ -34,11 +34,11 @@ impl Puzzle {
         let Frame::InHand { added, grips, .. } = &self.frame else { return seen.clone() };
         let mut position = match grip {
             None if seen.pieces.len() == self.twists.len() => return seen.clone(),
-            None => self.look.solved.clone(),
+            None => self.coloring.solved.clone(),
             Some(grip) => {
                 let is_it = |it: &&Transformation| it.arrivals().starts_with(grip.arrivals());
                 let whole = grips.keys().find(is_it).expect("the rotations make it");
-                self.look.apply(&self.look.solved, whole)
+                self.coloring.apply(&self.coloring.solved, whole)
             }
         };
         position.pieces[..*added].copy_from_slice(&seen.pieces[..*added]);
@@ -49,7 +49,8 @@ impl Puzzle {
     pub(crate) fn let_go(&self, mut position: Position, without: &Self) -> Option<Held> {
         let Frame::InHand { added, grips, .. } = &self.frame else { return Some(position.into()) };
         let frame = position.pieces.split_off(*added);
-        let has_it = |it: &&_| self.look.apply(&self.look.solved, it).pieces[*added..] == frame;
+        let has_it =
+            |it: &&_| self.coloring.apply(&self.coloring.solved, it).pieces[*added..] == frame;
         let grip = grips.keys().find(has_it)?.arrivals()[..*added].to_vec();
         let grip = Some(Transformation::new(&without.twists, grip)).filter(|it| !it.is_identity());
         Some(Held { seen: position, grip })
@@ -65,7 +66,7 @@ impl Puzzle {
             Frame::Anchored(anchors, grips) => (anchors, grips),
         };
         let agrees = |grip: &&Transformation| {
-            let solved = self.look.apply(&self.look.solved, grip);
+            let solved = self.coloring.apply(&self.coloring.solved, grip);
             anchors.iter().all(|anchor| anchor.agrees(&solved, seen))
         };
         let mut fitting = grips.keys().filter(agrees);
@@ -82,17 +83,17 @@ impl Puzzle {
     /// The pieces are renamed as if the puzzle had been built in the grip in which it is held.
     /// That needs a puzzle whose colors are alike from every side.
     pub(crate) fn upright(&self, held: &Held) -> Option<Position> {
-        let (look, grip) = (&self.look, self.grip_of(held)?);
+        let (coloring, grip) = (&self.coloring, self.grip_of(held)?);
         if grip.is_identity() {
             return Some(held.seen.clone());
-        } else if !self.rules.is_empty() || !look.interchangeable.is_empty() {
+        } else if !self.rules.is_empty() || !coloring.interchangeable.is_empty() {
             return None;
         }
-        let shown = |piece: Piece| look.shown_twists[piece.kind.index()];
+        let shown = |piece: Piece| coloring.shown_twists[piece.kind.index()];
         // For each kind, the kind that it becomes and the twist that it gains.
-        let mut renaming = vec![None; look.shown_twists.len()];
-        let turned_back = look.apply(&look.solved, &grip.inverse());
-        for (&old, &new) in look.solved.pieces.iter().zip_eq(&turned_back.pieces) {
+        let mut renaming = vec![None; coloring.shown_twists.len()];
+        let turned_back = coloring.apply(&coloring.solved, &grip.inverse());
+        for (&old, &new) in coloring.solved.pieces.iter().zip_eq(&turned_back.pieces) {
             let twist = (new.twist + shown(old) - old.twist) % shown(old);
             let change = Piece { kind: new.kind, twist };
             if shown(old) != shown(new)
@@ -109,7 +110,7 @@ impl Puzzle {
             Some(Position { pieces: position.pieces.iter().map(piece).collect::<Option<_>>()? })
         };
         let stays_solved =
-            |goal| renamed(&look.apply(goal, &grip)).is_some_and(|goal| self.is_solved(&goal));
+            |goal| renamed(&coloring.apply(goal, &grip)).is_some_and(|goal| self.is_solved(&goal));
         let is_one_for_one = renaming.iter().flatten().map(|new| new.kind).all_unique();
         (is_one_for_one && self.also_solved.iter().all(stays_solved))
             .then(|| renamed(&held.seen))?

@@ -56,7 +56,7 @@ impl Puzzle {
     /// [`Self::in_hand`], solved in every grip.
     pub(crate) fn in_any_grip(&self) -> Result<Self, TooManyGrips> {
         let mut puzzle = self.in_hand()?.into_owned();
-        let goals = [&puzzle.look.solved].into_iter().chain(&puzzle.also_solved);
+        let goals = [&puzzle.coloring.solved].into_iter().chain(&puzzle.also_solved);
         puzzle.solve_also(goals.flat_map(|goal| puzzle.in_every_grip(goal)).collect())?;
         Ok(puzzle)
     }
@@ -75,7 +75,7 @@ impl Puzzle {
     /// `position`, and then what it is in each other grip that the rules allow.
     pub(crate) fn in_every_grip(&self, position: &Position) -> Vec<Position> {
         let Frame::InHand { grips, .. } = &self.frame else { return vec![position.clone()] };
-        let others = grips.keys().skip(1).map(|grip| self.look.apply(position, grip));
+        let others = grips.keys().skip(1).map(|grip| self.coloring.apply(position, grip));
         let allowed = others.filter(|it| self.rules.forbidden_slot(it).is_none());
         [position.clone()].into_iter().chain(allowed).unique().collect()
     }
@@ -86,7 +86,8 @@ impl Puzzle {
         unused(name, &self.orbits.iter().map(|orbit| orbit.name.as_str()).collect())
     }
 
-    /// A slot for each of some moves, if the rotations permute those and that tells the grips apart.
+    /// A slot for each of some moves, if the rotations permute those and that tells the grips
+    /// apart.
     fn centers(&self, grips: &Grips) -> Option<Skeleton> {
         let numbers: FxHashMap<_, _> =
             self.moves.iter().map(|it| &it.transformation).zip(0usize..).collect();
@@ -145,11 +146,11 @@ impl Puzzle {
                 let label =
                     if nth == 1 && axes.is_empty() { Label::Blank } else { Label::Home(slot) };
                 self.kinds.push(PieceKind { orbit, label });
-                self.look.shown_twists.push(1);
+                self.coloring.shown_twists.push(1);
             }
             let piece = Piece { kind: Kind::new(self.kinds.len() - 1), twist: 0 };
             let others = self.also_solved.iter_mut().chain(&mut self.solved_set.listed);
-            others.chain([&mut self.look.solved]).for_each(|goal| goal.pieces.push(piece));
+            others.chain([&mut self.coloring.solved]).for_each(|goal| goal.pieces.push(piece));
         }
         let still = (0..slot_range.len()).collect_vec();
         let moves = self.moves.iter_mut().map(|each| (each, &still));

@@ -1,5 +1,6 @@
 //! The model: what a puzzle is made of, what its moves do and what a player can see.
 
+mod coloring;
 mod components;
 mod compound;
 mod definition;
@@ -10,7 +11,6 @@ mod in_hand;
 mod index;
 mod layout;
 mod length;
-mod look;
 mod metric;
 mod notation;
 mod position;
@@ -23,6 +23,7 @@ mod steady;
 mod transformation;
 mod writing;
 
+pub(crate) use coloring::Coloring;
 pub(crate) use components::{Component, components};
 pub(crate) use compound::Compound;
 pub use definition::Puzzle;
@@ -32,7 +33,6 @@ pub(crate) use guard::Guard;
 pub(crate) use held::Held;
 pub(crate) use index::{Kind, MoveId, OrbitId, Slot};
 pub(crate) use layout::{Layout, Mark, Patch, Tint, sticker_after};
-pub(crate) use look::Look;
 pub(crate) use metric::{MAX_COST, Metric, MetricRule, Term, TooManyTerms};
 pub(crate) use notation::{AMOUNT, Face, Notation, Regrip, Sticker};
 pub(crate) use position::{Piece, Position};

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Kind, Look, MoveId, Position, Power, Puzzle, Sequence, Slot};
+use super::{Coloring, Kind, MoveId, Position, Power, Puzzle, Sequence, Slot};
 
 /// All that can block a move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,9 +83,9 @@ impl Rules {
 
     /// A kind from each of two interchangeable colors that the rules treat differently. A puzzle
     /// must have none, since a position could then both allow a move and block it.
-    pub(crate) fn unequal_colors(&self, look: &Look) -> Option<[Kind; 2]> {
+    pub(crate) fn unequal_colors(&self, coloring: &Coloring) -> Option<[Kind; 2]> {
         let as_sets = |swapped: &[(Kind, Kind)]| {
-            let mut recoloring = (0..look.shown_twists.len()).map(Kind::new).collect_vec();
+            let mut recoloring = (0..coloring.shown_twists.len()).map(Kind::new).collect_vec();
             swapped.iter().for_each(|(a, b)| recoloring.swap(a.index(), b.index()));
             let set = |kinds: &[Kind]| -> BTreeSet<Kind> {
                 kinds.iter().map(|kind| recoloring[kind.index()]).collect()
@@ -104,7 +104,7 @@ impl Rules {
             )
         };
         let plain = as_sets(&[]);
-        let sets = look.interchangeable.iter().filter(|_| !self.is_empty());
+        let sets = coloring.interchangeable.iter().filter(|_| !self.is_empty());
         sets.flat_map(|set| set.iter().tuple_windows()).find_map(|(first, second)| {
             let swapped = first.iter().copied().zip(second.iter().copied()).collect_vec();
             (as_sets(&swapped) != plain).then(|| [first[0], second[0]])
@@ -166,7 +166,7 @@ impl Puzzle {
                 return Err(format!("it needs {words} in `{}`", self.slot_name(slot)));
             }
         }
-        let after = self.look.apply(&before, &effect.power(amount));
+        let after = self.coloring.apply(&before, &effect.power(amount));
         match self.rules.forbidden_slot(&after) {
             None => Ok(after),
             Some(slot) => Err(format!(

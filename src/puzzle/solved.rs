@@ -29,17 +29,17 @@ pub(crate) struct TooManySolved {
 }
 
 impl Puzzle {
-    /// Makes `set` solved too. The look and the rotations must be final.
+    /// Makes `set` solved too. The coloring and the rotations must be final.
     pub(crate) fn set_solved(&mut self, set: SolvedSet) -> Result<(), TooManySolved> {
         let rotations = if set.any_rotation { &self.rotations[..] } else { &[] };
-        let first = self.look.canonical(self.look.solved.clone());
-        let listed = set.listed.iter().map(|each| self.look.canonical(each.clone()));
+        let first = self.coloring.canonical(self.coloring.solved.clone());
+        let listed = set.listed.iter().map(|each| self.coloring.canonical(each.clone()));
         let mut solved: IndexSet<Position> = [first].into_iter().chain(listed).collect();
         let mut next = 0;
         while let Some(position) = solved.get_index(next).cloned() {
             for rotation in rotations {
-                let turned = self.look.apply(&position, &rotation.transformation);
-                solved.insert(self.look.canonical(turned));
+                let turned = self.coloring.apply(&position, &rotation.transformation);
+                solved.insert(self.coloring.canonical(turned));
             }
             self.check_solved_count(solved.len())?;
             next += 1;
@@ -58,8 +58,8 @@ impl Puzzle {
 
     /// Whether `position`, in any recoloring, is one of the solved positions.
     pub(crate) fn is_solved(&self, position: &Position) -> bool {
-        let position = self.look.canonical(position.clone());
+        let position = self.coloring.canonical(position.clone());
         self.also_solved.binary_search(&position).is_ok()
-            || position == self.look.canonical(self.look.solved.clone())
+            || position == self.coloring.canonical(self.coloring.solved.clone())
     }
 }

@@ -37,7 +37,7 @@ impl Puzzle {
         });
 
         let shows_its_grip = |goal: &Position| {
-            let mut turned = grips.keys().skip(1).map(|it| self.look.apply(goal, it));
+            let mut turned = grips.keys().skip(1).map(|it| self.coloring.apply(goal, it));
             self.is_frame_home(goal) && !turned.any(|it| self.is_frame_home(&it))
         };
         let steady = |Term { sequence, cost, .. }: &Term| {
@@ -51,8 +51,8 @@ impl Puzzle {
             keeps_frame.then_some((sequence, *cost))
         };
         let may_be_recolored = |anchor: &Anchor| {
-            let kind = self.look.solved.pieces[anchor.slot.index()].kind;
-            self.look.interchangeable.iter().flatten().flatten().contains(&kind)
+            let kind = self.coloring.solved.pieces[anchor.slot.index()].kind;
+            self.coloring.interchangeable.iter().flatten().flatten().contains(&kind)
         };
         let is_grip_shown =
             self.goals().iter().all(shows_its_grip) && !anchors.iter().any(may_be_recolored);

@@ -49,11 +49,11 @@ fn pieces(puzzle: &Puzzle) -> Block {
 
 /// Such as `2 each of red and green, 6 grey`.
 fn colors(puzzle: &Puzzle, orbit: &Orbit) -> String {
-    let look = &puzzle.look;
-    let kinds = look.solved.pieces[orbit.slot_range.clone()].iter().map(|piece| piece.kind);
+    let coloring = &puzzle.coloring;
+    let kinds = coloring.solved.pieces[orbit.slot_range.clone()].iter().map(|piece| piece.kind);
     let sizes = kinds.clone().counts();
     let set =
-        |kind| look.interchangeable.iter().position(|set| set.iter().flatten().contains(&kind));
+        |kind| coloring.interchangeable.iter().position(|set| set.iter().flatten().contains(&kind));
     let (mut colored, mut distinct, mut blank, mut hidden) = (Vec::new(), 0, 0, 0);
     for kind in kinds.unique() {
         let label = &puzzle.kinds[kind.index()].label;
@@ -62,7 +62,7 @@ fn colors(puzzle: &Puzzle, orbit: &Orbit) -> String {
             Label::Home(_) => distinct += 1,
             Label::Blank => blank += sizes[&kind],
         }
-        if *label != Label::Blank && look.shown_twists[kind.index()] < orbit.twists {
+        if *label != Label::Blank && coloring.shown_twists[kind.index()] < orbit.twists {
             hidden += sizes[&kind];
         }
     }
@@ -119,7 +119,7 @@ fn counts(puzzle: &Puzzle, count: &Count) -> Vec<Block> {
     ];
 
     let solved = counted(puzzle.also_solved.len() + 1, "position");
-    let solved = match count.realms.len() {
+    let solved = match count.goal_orbits.len() {
         _ if puzzle.also_solved.is_empty() => None,
         _ if count.is_searched() => Some(format!("{solved} are solved.")),
         1 => Some(format!("{solved} are solved, and the moves lead from each to the others.")),
@@ -139,10 +139,12 @@ fn counts(puzzle: &Puzzle, count: &Count) -> Vec<Block> {
     blocks
 }
 
-/// The positions as a person would derive them, and in prime factors. The group must have counted them.
+/// The positions as a person would derive them, and in prime factors. The group must have counted
+/// them.
 pub(super) fn derivations(count: &Count) -> Option<[String; 2]> {
     let positions = count.positions().filter(|_| !count.is_searched())?;
-    let formulas = count.realms.iter().map(|it| count.group.formula(&it.look, &it.positions));
+    let formulas =
+        count.goal_orbits.iter().map(|it| count.group.formula(&it.coloring, &it.positions));
     let terms = formulas.map(|formula| formula.to_string()).lean_sorted().dedup_with_count();
     let term = |(times, formula)| if times > 1 { format!("{times} · {formula}") } else { formula };
     Some([terms.map(term).join(" + "), count.group.prime_factors(positions).to_string()])

@@ -34,7 +34,8 @@ impl<'a> Explanation<'a> {
             lengths,
             sequence: puzzle.write_sequence(sequence),
             inverse: puzzle.write_sequence(&sequence.inverse()),
-            position: puzzle.write_position(&puzzle.look.apply(&puzzle.look.solved, &effect)),
+            position: puzzle
+                .write_position(&puzzle.coloring.apply(&puzzle.coloring.solved, &effect)),
         }
     }
 }

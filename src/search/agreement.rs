@@ -8,7 +8,7 @@ use rayon::ThreadPoolBuilder;
 
 use super::{HashSearch, Limits, Problem, Search};
 use crate::puzzle::{Position, Puzzle, Transformation};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 use crate::space::samples::{cube, dials};
 use crate::testing::{all_positions, random_puzzle};
 
@@ -17,16 +17,16 @@ static NEVER: AtomicBool = AtomicBool::new(false);
 /// Limits that no test reaches.
 pub(crate) const UNLIMITED: Limits<'static> = Limits { memory: 3 << 30, interrupt: &NEVER };
 
-/// The search of `puzzle` in the named metrics, on the board of the first.
+/// The search of `puzzle` in the named metrics, on the reduced puzzle of the first.
 pub(crate) fn problem_of(puzzle: &Puzzle, metrics: &[&str]) -> Problem {
     let metric = |name: &str| puzzle.metric(name).unwrap();
-    let board = Board::new(&puzzle.look, &metric(metrics[0]).generators(puzzle));
+    let reduced = ReducedPuzzle::new(&puzzle.coloring, &metric(metrics[0]).generators(puzzle));
     let terms = |name: &&str| {
         let terms = metric(name).terms(puzzle).unwrap();
-        let on_board = terms.iter().map(|term| board.restrict(&term.transformation));
-        on_board.filter(|term| !term.is_identity()).unique().collect()
+        let restricted = terms.iter().map(|term| reduced.restrict(&term.transformation));
+        restricted.filter(|term| !term.is_identity()).unique().collect()
     };
-    Problem { metrics: metrics.iter().map(terms).collect(), board }
+    Problem { metrics: metrics.iter().map(terms).collect(), reduced }
 }
 
 /// The problems of at most `max_positions` positions that one random puzzle gives: its listed
@@ -37,8 +37,8 @@ pub(crate) fn random_problems(seed: u64, max_slots: usize, max_positions: usize)
     let mut both_ways = listed.clone();
     both_ways.metrics.push(listed.metrics[0].iter().map(Transformation::inverse).collect());
     let mut problems = vec![listed, both_ways, problem_of(&puzzle, &["turn", "step"])];
-    problems.retain(|Problem { board, metrics }| {
-        all_positions(&board.look, &metrics[metrics.len() - 1], max_positions).is_some()
+    problems.retain(|Problem { reduced, metrics }| {
+        all_positions(&reduced.coloring, &metrics[metrics.len() - 1], max_positions).is_some()
     });
     problems
 }
@@ -53,7 +53,7 @@ pub(crate) fn counts(search: &mut dyn Search, metric: usize) -> Vec<u64> {
 /// Asserts that `search` answers everything as the oracle does. Returns whether it always kept
 /// enough for [`Search::may_lie_at`].
 pub(crate) fn assert_agrees(problem: &Problem, search: &mut dyn Search) -> bool {
-    let look = &problem.board.look;
+    let coloring = &problem.reduced.coloring;
     let mut oracle = HashSearch::new(problem, UNLIMITED);
     let mut always_told = true;
     for (metric, terms) in problem.metrics.iter().enumerate() {
@@ -76,7 +76,7 @@ pub(crate) fn assert_agrees(problem: &Problem, search: &mut dyn Search) -> bool 
         }
         for (distance, farther) in samples[1..].iter().enumerate() {
             for (position, term) in farther.iter().cartesian_product(terms) {
-                let next = look.canonical(look.apply(position, term));
+                let next = coloring.canonical(coloring.apply(position, term));
                 match search.may_lie_at(&next, distance) {
                     None => always_told = false,
                     told => assert_eq!(told, oracle.may_lie_at(&next, distance), "{problem:?}"),

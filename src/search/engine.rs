@@ -3,14 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::puzzle::{Position, Transformation};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
-/// One or two metrics to search on one board. Two reach the same positions, and ask for their
-/// joint table.
+/// One or two metrics to search on one reduced puzzle. Two reach the same positions, and ask for
+/// their joint table.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
-    pub board: Board,
-    /// For each metric, what its terms do to the board: distinct, and none the identity.
+    pub reduced: ReducedPuzzle,
+    /// For each metric, what its terms do to the reduced puzzle: distinct, and none the identity.
     pub metrics: Vec<Vec<Transformation>>,
 }
 
@@ -38,9 +38,9 @@ pub(crate) enum Stop {
 
 /// A breadth-first search, one level at a time.
 ///
-/// A position's distance is the least number of terms that solve it, so a level is pushed along
-/// the inverses of the terms. Positions are those of the board, in their canonical recoloring, and
-/// counts are the full ones whatever symmetry an engine uses.
+/// A position's distance is the least number of terms that solve it, so a level is pushed along the
+/// inverses of the terms. Positions are those of the reduced puzzle, in their canonical recoloring,
+/// and counts are the full ones whatever symmetry an engine uses.
 pub(crate) trait Search: Sync {
     /// Begins the search in a metric, with the solved position as the newest level. Metrics come in
     /// order, and the second only once the first has run to its end.
@@ -59,18 +59,20 @@ pub(crate) trait Search: Sync {
     fn newest_positions(&self, first_distance: Option<usize>, limit: usize) -> Vec<Position>;
 
     /// Whether `position` lies at `distance` in the current metric, given that one term leads to it
-    /// from a position at `distance + 1`, or that `distance` is the newest level's and it lies no nearer.
-    /// `None` if the engine has not kept enough to tell.
+    /// from a position at `distance + 1`, or that `distance` is the newest level's and it lies no
+    /// nearer. `None` if the engine has not kept enough to tell.
     fn may_lie_at(&self, position: &Position, distance: usize) -> Option<bool>;
 
     /// Whether levels lie in files or on several ranks. Then every rank must ask the same things in
-    /// the same order, and what concerns the first metric may only be asked after [`Self::revisit`].
+    /// the same order, and what concerns the first metric may only be asked after
+    /// [`Self::revisit`].
     fn is_streamed(&self) -> bool {
         false
     }
 
-    /// In the second metric of a streamed search: answers as if the level at `depth` were the newest.
-    /// The joint table takes one pass over all levels, so this is best left until the last is found.
+    /// In the second metric of a streamed search: answers as if the level at `depth` were the
+    /// newest. The joint table takes one pass over all levels, so this is best left until the last
+    /// is found.
     fn revisit(&mut self, _depth: usize) -> Result<(), Stop> {
         Ok(())
     }

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Limits, Problem, Search, Stop};
-use crate::puzzle::{Look, Piece, Position, Transformation};
+use crate::puzzle::{Coloring, Piece, Position, Transformation};
 
 /// A breadth-first search on one thread, written to be obviously right.
 pub(crate) struct HashSearch<'a> {
-    look: Look,
+    coloring: Coloring,
     metrics: Vec<Vec<Transformation>>,
     limits: Limits<'a>,
     /// The inverses of the current metric's terms.
@@ -23,7 +23,7 @@ pub(crate) struct HashSearch<'a> {
 impl<'a> HashSearch<'a> {
     pub(crate) fn new(problem: &Problem, limits: Limits<'a>) -> Self {
         Self {
-            look: problem.board.look.clone(),
+            coloring: problem.reduced.coloring.clone(),
             metrics: problem.metrics.clone(),
             limits,
             pushes: Vec::new(),
@@ -34,7 +34,7 @@ impl<'a> HashSearch<'a> {
         }
     }
 
-    /// The most that one position of a board with `slots` slots takes, in one metric.
+    /// The most that one position of a reduced puzzle with `slots` slots takes, in one metric.
     fn bytes_per_position(slots: usize) -> u64 {
         // It lies on the heap twice, once for the map and once for its level. While either of
         // these grows, it holds its old entries beside room for twice as many.
@@ -45,7 +45,7 @@ impl<'a> HashSearch<'a> {
 
     fn room_for_one_more(&self) -> Result<(), Stop> {
         let held = (self.distances.len() + self.first_distances.len() + 1) as u64;
-        let bytes = held * Self::bytes_per_position(self.look.solved.pieces.len());
+        let bytes = held * Self::bytes_per_position(self.coloring.solved.pieces.len());
         if bytes > self.limits.memory { Err(Stop::OutOfMemory) } else { Ok(()) }
     }
 }
@@ -56,7 +56,7 @@ impl Search for HashSearch<'_> {
         self.first_distances = if metric == 0 { FxHashMap::default() } else { earlier };
         self.room_for_one_more()?;
         self.pushes = self.metrics[metric].iter().map(Transformation::inverse).collect();
-        let solved = self.look.canonical(self.look.solved.clone());
+        let solved = self.coloring.canonical(self.coloring.solved.clone());
         self.distances.insert(solved.clone(), 0);
         self.newest = vec![solved];
         self.depth = 0;
@@ -68,7 +68,7 @@ impl Search for HashSearch<'_> {
         for position in std::mem::take(&mut self.newest) {
             self.limits.go_on()?;
             for push in &self.pushes {
-                let next = self.look.canonical(self.look.apply(&position, push));
+                let next = self.coloring.canonical(self.coloring.apply(&position, push));
                 if !self.distances.contains_key(&next) {
                     self.room_for_one_more()?;
                     self.distances.insert(next.clone(), self.depth);
@@ -97,7 +97,7 @@ impl Search for HashSearch<'_> {
     }
 
     fn may_lie_at(&self, position: &Position, distance: usize) -> Option<bool> {
-        Some(self.distances.get(&self.look.canonical(position.clone())) == Some(&distance))
+        Some(self.distances.get(&self.coloring.canonical(position.clone())) == Some(&distance))
     }
 }
 
@@ -111,14 +111,15 @@ mod tests {
     #[test]
     fn every_position_lies_one_past_its_nearest_successor() {
         for problem in (0..150).flat_map(|seed| random_problems(seed, 4, 500)) {
-            let (look, terms) = (&problem.board.look, &problem.metrics[0]);
+            let (coloring, terms) = (&problem.reduced.coloring, &problem.metrics[0]);
             let mut search = HashSearch::new(&problem, UNLIMITED);
             let total: u64 = counts(&mut search, 0).iter().sum();
-            let positions = all_positions(look, terms, usize::MAX).unwrap();
+            let positions = all_positions(coloring, terms, usize::MAX).unwrap();
             assert_eq!(total, positions.len() as u64);
             for position in positions {
-                let after = |term| search.distances[&look.canonical(look.apply(&position, term))];
-                let solved = position == look.canonical(look.solved.clone());
+                let after =
+                    |term| search.distances[&coloring.canonical(coloring.apply(&position, term))];
+                let solved = position == coloring.canonical(coloring.solved.clone());
                 let expected = if solved { 0 } else { terms.iter().map(after).min().unwrap() + 1 };
                 assert_eq!(search.distances[&position], expected);
             }
@@ -128,7 +129,7 @@ mod tests {
     #[test]
     fn symmetries_keep_distances() {
         for problem in (0..300).flat_map(|seed| random_problems(seed, 4, 200)) {
-            let symmetries = Symmetries::find(&problem.board, &problem.metrics);
+            let symmetries = Symmetries::find(&problem.reduced, &problem.metrics);
             let mut search = HashSearch::new(&problem, UNLIMITED);
             for metric in 0..problem.metrics.len() {
                 counts(&mut search, metric);
@@ -148,7 +149,7 @@ mod tests {
             counts(&mut HashSearch::new(problem, UNLIMITED), 0).iter().sum()
         };
         let problem = problems.into_iter().find(|problem| total(problem) > 100).unwrap();
-        let memory = 50 * HashSearch::bytes_per_position(problem.board.twists.len());
+        let memory = 50 * HashSearch::bytes_per_position(problem.reduced.twists.len());
         let mut search = HashSearch::new(&problem, Limits { memory, ..UNLIMITED });
         search.start(0).unwrap();
         let end = std::iter::repeat_with(|| search.advance()).find(|size| !matches!(size, Ok(1..)));

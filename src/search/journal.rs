@@ -7,41 +7,45 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Problem, Site, Stop};
+use super::{Problem, Stop, Storage};
 use crate::store::{
     Encode, Layer, LayerWriter, LevelFiles, LevelId, NUMBERING, Unfinished, fingerprint,
 };
 
 pub(crate) struct Journal<'a> {
-    pub site: &'a Site<'a>,
+    pub storage: &'a Storage<'a>,
     files: LevelFiles,
 }
 
 impl Problem {
     /// Names and titles have no part in it.
     pub(crate) fn fingerprint(&self) -> u128 {
-        fingerprint((&self.board.twists, &self.board.look, &self.metrics))
+        fingerprint((&self.reduced.twists, &self.reduced.coloring, &self.metrics))
     }
 }
 
 impl<'a> Journal<'a> {
     /// `layout` is all that the meaning of a level's words depends on, besides the problem.
-    pub(crate) fn open(site: &'a Site<'a>, problem: &Problem, layout: impl Encode) -> Option<Self> {
+    pub(crate) fn open(
+        storage: &'a Storage<'a>,
+        problem: &Problem,
+        layout: impl Encode,
+    ) -> Option<Self> {
         let key = fingerprint((NUMBERING, problem.fingerprint(), layout));
-        let checkpoint = site.checkpoint.as_ref()?;
+        let checkpoint = storage.checkpoint.as_ref()?;
         let files = checkpoint.levels(key);
         if files.levels() > 0 {
             let (folder, levels) = (checkpoint.folder().display(), files.levels());
             let plural = if levels == 1 { "" } else { "s" };
-            site.note(format!("resuming from `{folder}`, which has {levels} level{plural}"));
+            storage.note(format!("resuming from `{folder}`, which has {levels} level{plural}"));
         }
-        Some(Self { site, files })
+        Some(Self { storage, files })
     }
 
     /// Some `chunks` of a level, or all of them. A damaged level counts as missing.
     pub(super) fn find(&self, level: LevelId, chunks: Option<Range<usize>>) -> Option<Layer> {
         self.files.find(level, chunks).unwrap_or_else(|damage| {
-            self.site.note(format!("warning: {damage}, so level {} is found anew", level.depth));
+            self.storage.note(format!("warning: {damage}, so level {} is found anew", level.depth));
             None
         })
     }
@@ -51,7 +55,7 @@ impl<'a> Journal<'a> {
         level: LevelId,
         chunks: Range<usize>,
     ) -> Result<(LayerWriter, Unfinished), Stop> {
-        self.files.begin(level, chunks).map_err(|error| self.site.fail(error))
+        self.files.begin(level, chunks).map_err(|error| self.storage.fail(error))
     }
 
     /// Keeps a whole level of so many chunks, for an engine that holds its levels itself.
@@ -66,6 +70,6 @@ impl<'a> Journal<'a> {
             .into_par_iter()
             .try_for_each(|chunk| writer.put(chunk, words_of(chunk).as_ref(), 0))
             .and_then(|()| file.commit(writer.finish()).map(drop))
-            .map_err(|error| self.site.fail(error))
+            .map_err(|error| self.storage.fail(error))
     }
 }

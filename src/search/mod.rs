@@ -8,7 +8,7 @@ mod hash;
 mod journal;
 mod least;
 mod matrix;
-mod site;
+mod storage;
 mod tally;
 mod two_bit;
 mod two_way;
@@ -22,6 +22,6 @@ pub(crate) use matrix::{
     LIST_DENSITY, MatrixSearch, MatrixSize, StreamSize, StreamedSearch, Streaming, VectorPath,
     comfortable_bytes, power_families,
 };
-pub(crate) use site::Site;
+pub(crate) use storage::Storage;
 pub(crate) use two_bit::TwoBitSearch;
 pub(crate) use two_way::is_two_way;

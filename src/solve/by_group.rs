@@ -1,4 +1,4 @@
-//! Solves the positions of one realm with the help of the group.
+//! Solves the positions of one goal orbit with the help of the group.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::optimal::{Finding, Optimal, Setting};
 use super::target::Reframed;
 use super::{Activity, Answer, LongSolver, Settings, SolveError, Supervision};
-use crate::group::{Group, Realm};
+use crate::group::{GoalOrbit, Group};
 use crate::lean::par_map;
 use crate::plan::search_memory;
 use crate::puzzle::{Metric, Position, Puzzle, Sequence, Term, Transformation};
@@ -24,32 +24,34 @@ pub(super) struct GroupSolver<'a> {
 }
 
 impl<'a> GroupSolver<'a> {
-    /// `group` is that of the metric, and `realm` one of its realms.
+    /// `group` is that of the metric, and `goal_orbit` one of its goal orbits.
     pub(super) fn new(
         puzzle: &'a Puzzle,
         metric: &'a Metric,
-        (group, realm): (&Group, &Realm),
+        (group, goal_orbit): (&Group, &GoalOrbit),
         mut settings: Settings,
     ) -> Result<Self, SolveError> {
-        let goal = Some(&realm.look.solved).filter(|&goal| *goal != puzzle.look.solved);
+        let goal =
+            Some(&goal_orbit.coloring.solved).filter(|&goal| *goal != puzzle.coloring.solved);
         let reframed = goal.map(|goal| Reframed::new(puzzle, goal));
         let framed = reframed.as_ref().map_or(puzzle, |reframed| &reframed.puzzle);
         let generators = metric.generators(framed);
         let group = goal.map_or_else(|| group.clone(), |_| Group::new(&puzzle.twists, &generators));
         let other_goal = |goal: &Position| {
             let goal = reframed.as_ref().map_or_else(|| goal.clone(), |it| it.position(goal));
-            group.reach(&puzzle.look, &goal).ok_or(SolveError::Wrong)
+            group.reach(&puzzle.coloring, &goal).ok_or(SolveError::Wrong)
         };
         let search = match metric.terms(framed) {
             Ok(_) if metric.has_costs() => None,
             Ok(terms) => {
-                let other_goals: Vec<_> = realm.other_goals.iter().map(other_goal).try_collect()?;
+                let other_goals: Vec<_> =
+                    goal_orbit.other_goals.iter().map(other_goal).try_collect()?;
                 let optimal = Optimal::new(Setting {
-                    look: &puzzle.look,
+                    coloring: &puzzle.coloring,
                     terms: &terms.iter().map(|term| term.transformation.clone()).collect_vec(),
                     generators: &generators,
                     other_goals: &other_goals,
-                    positions: &realm.positions,
+                    positions: &goal_orbit.positions,
                     wanted: settings.wanted(),
                     memory: search_memory(settings.memory),
                     cache: settings.cache.take(),
@@ -63,14 +65,14 @@ impl<'a> GroupSolver<'a> {
         Ok(Self { puzzle, metric, settings, reframed, group, search })
     }
 
-    /// An answer for each position that lies in the realm, found on all threads. Each comes with
-    /// a length that no solution is below.
+    /// An answer for each position that lies in the goal orbit, found on all threads. Each comes
+    /// with a length that no solution is below.
     pub(super) fn solve(
         &mut self,
         positions: &[(&Position, usize)],
         watch: Supervision,
     ) -> Result<Vec<Option<Answer>>, SolveError> {
-        let reach = self.group.reacher(&self.puzzle.look);
+        let reach = self.group.reacher(&self.puzzle.coloring);
         let scrambles: Vec<Option<Transformation>> =
             par_map(positions, |(it, _)| reach(&self.framed_position(it)));
         drop(reach);

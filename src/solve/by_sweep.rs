@@ -11,15 +11,16 @@ use super::{Activity, Answer, Settings, SolveError, Supervision, Unsolvable};
 use crate::plan::search_memory;
 use crate::puzzle::{Metric, Position, Puzzle};
 use crate::search::Stop;
-use crate::sweep::{Steps, Sweep, Terrain, Tools};
+use crate::sweep::{StateSpace, Steps, Sweep, Tools};
 
 /// Where a longer solution will do, a sweep that has passed so many positions goes no further.
 const GLANCE_POSITIONS: u64 = 300_000;
-/// The search goes on beyond a limit of depth while it is this small, to learn if there is a solution.
+/// The search goes on beyond a limit of depth while it is this small, to learn if there is a
+/// solution.
 const DECIDING_POSITIONS: u64 = 1_000_000;
 
 pub(super) struct SweepSolver<'a> {
-    terrain: Terrain<'a>,
+    space: StateSpace<'a>,
     forwards: Steps,
     backwards: Steps,
     behind: Sweep,
@@ -52,13 +53,13 @@ impl<'a> SweepSolver<'a> {
         settings: &Settings,
     ) -> Result<Self, SolveError> {
         let terms = metric.terms(puzzle)?;
-        let terrain = Terrain::new(puzzle, metric.generators(puzzle), goals);
+        let space = StateSpace::new(puzzle, metric.generators(puzzle), goals);
         let may_give_up = puzzle.rules.is_empty() && !settings.insist;
         Ok(Self {
-            forwards: terrain.forwards(&terms),
-            backwards: terrain.backwards(&terms),
-            behind: terrain.sweep(),
-            capacity: search_memory(settings.memory) / terrain.bytes_each(),
+            forwards: space.forwards(&terms),
+            backwards: space.backwards(&terms),
+            behind: space.sweep(),
+            capacity: search_memory(settings.memory) / space.bytes_each(),
             may_give_up,
             glances: may_give_up && !is_small && settings.max_depth.is_none(),
             has_target: settings.target.is_some(),
@@ -67,7 +68,7 @@ impl<'a> SweepSolver<'a> {
                 .map(|why| Unsolvable::Target(why.into())),
             max_depth: settings.max_depth,
             wanted: settings.wanted(),
-            terrain,
+            space,
         })
     }
 
@@ -77,7 +78,7 @@ impl<'a> SweepSolver<'a> {
         positions: &[Position],
         watch: Supervision,
     ) -> Result<Vec<Swept>, SolveError> {
-        let (puzzle, keys) = (self.terrain.puzzle, self.terrain.keys(positions));
+        let (puzzle, keys) = (self.space.puzzle, self.space.keys(positions));
         let mut answers = Vec::new();
         for (position, key) in positions.iter().zip(keys) {
             let key = key.ok_or(SolveError::Wrong)?;
@@ -113,7 +114,7 @@ impl<'a> SweepSolver<'a> {
                 _ => {}
             }
 
-            let is_solvable = length.is_some() || self.terrain.puzzle.rules.is_empty();
+            let is_solvable = length.is_some() || self.space.puzzle.rules.is_empty();
             let not_found = |lower_bound, interrupted| {
                 let upper_bound = None;
                 Swept::Answered(Answer::NotFound {
@@ -144,7 +145,8 @@ impl<'a> SweepSolver<'a> {
     fn grow(&mut self, ahead: &mut Sweep, open: usize, watch: Supervision) -> Result<bool, Stop> {
         let most = if self.glances { GLANCE_POSITIONS } else { u64::MAX };
         let (near, far) = (ahead.reached(), self.behind.reached());
-        // The sweep ahead costs more for its size: it is made for each position, and searched again.
+        // The sweep ahead costs more for its size: it is made for each position, and searched
+        // again.
         let is_lagging = far <= 2 * near * open as u64 && (far <= near || far < self.capacity / 16);
         let (sweep, steps, others) = if far < most && (is_lagging || near >= most) {
             (&mut self.behind, &self.backwards, near)
@@ -160,8 +162,8 @@ impl<'a> SweepSolver<'a> {
         Ok(true)
     }
 
-    /// For the keys of `ahead` from which its levels lead up into the sweep from the goals, the least
-    /// cost of going that way. On a shortest solution, that is their distance.
+    /// For the keys of `ahead` from which its levels lead up into the sweep from the goals, the
+    /// least cost of going that way. On a shortest solution, that is their distance.
     fn ways(&self, ahead: &Sweep) -> FxHashMap<Vec<u64>, usize> {
         let mut ways = FxHashMap::default();
         for level in (0..=ahead.farthest()).rev().filter(|&level| ahead.counts()[level] > 0) {

@@ -6,11 +6,11 @@ use itertools::Itertools;
 use super::{SolveError, Supervision};
 use crate::plan::search_memory;
 use crate::puzzle::{Metric, Position, Puzzle, Sequence};
-use crate::sweep::{Steps, Sweep, Terrain, USUAL_POSITIONS};
+use crate::sweep::{StateSpace, Steps, Sweep, USUAL_POSITIONS};
 
 /// Every position that a metric's terms make from the first solved one.
 pub(crate) struct Urn<'a> {
-    terrain: Terrain<'a>,
+    space: StateSpace<'a>,
     forwards: Steps,
     backwards: Steps,
     sweep: Sweep,
@@ -22,17 +22,17 @@ impl<'a> Urn<'a> {
         metric: &Metric,
         memory: Option<u64>,
     ) -> Result<Self, SolveError> {
-        let (terms, start) = (metric.terms(puzzle)?, [puzzle.look.solved.clone()]);
-        let terrain = Terrain::new(puzzle, metric.generators(puzzle), &start);
-        let (forwards, mut sweep) = (terrain.forwards(&terms), terrain.sweep());
+        let (terms, start) = (metric.terms(puzzle)?, [puzzle.coloring.solved.clone()]);
+        let space = StateSpace::new(puzzle, metric.generators(puzzle), &start);
+        let (forwards, mut sweep) = (space.forwards(&terms), space.sweep());
         let most = if memory.is_some() { u64::MAX } else { USUAL_POSITIONS };
         // Drawing sorts references to the keys of a level.
-        let capacity = most.min(search_memory(memory) / (terrain.bytes_each() + 8));
+        let capacity = most.min(search_memory(memory) / (space.bytes_each() + 8));
         while !sweep.is_whole(&forwards) {
             let advanced = sweep.advance(&forwards, capacity, Supervision::none().interrupt);
             advanced.map_err(|_| SolveError::TooManyToDraw(capacity))?;
         }
-        Ok(Self { backwards: terrain.backwards(&terms), terrain, forwards, sweep })
+        Ok(Self { backwards: space.backwards(&terms), space, forwards, sweep })
     }
 
     /// `count` positions, each with the terms that make it.
@@ -63,10 +63,10 @@ impl<'a> Urn<'a> {
         let terms =
             way.iter().rev().map(|&term| self.forwards.sequence(term).clone()).collect_vec();
         let all = Sequence::joined(&terms);
-        let (puzzle, look) = (self.terrain.puzzle, &self.terrain.puzzle.look);
-        let wanted = look.canonical(self.terrain.position(key));
-        let made = puzzle.try_apply(&look.solved, &all).ok();
-        let made = made.filter(|made| look.canonical(made.clone()) == wanted);
+        let (puzzle, coloring) = (self.space.puzzle, &self.space.puzzle.coloring);
+        let wanted = coloring.canonical(self.space.position(key));
+        let made = puzzle.try_apply(&coloring.solved, &all).ok();
+        let made = made.filter(|made| coloring.canonical(made.clone()) == wanted);
         made.map(|position| (position, terms)).ok_or(SolveError::Wrong)
     }
 }

@@ -65,13 +65,13 @@ fn explain_in_one_grip(
         let differences = |goal: &&Position| {
             still.iter().filter(|&&it| goal.pieces[it] != position.pieces[it]).count()
         };
-        goals.iter().min_by_key(differences).unwrap_or(&whole.look.solved)
+        goals.iter().min_by_key(differences).unwrap_or(&whole.coloring.solved)
     };
     let unsolvable =
         positions.iter().zip(answers).filter(|it| matches!(it.1, Answer::Unsolvable(_)));
     for (goal, group) in unsolvable.into_group_map_by(|it| nearest(it.0)) {
         let mut one = Puzzle { also_solved: Vec::new(), ..whole.clone() };
-        one.look.solved = goal.clone();
+        one.coloring.solved = goal.clone();
         let (positions, answers): (Vec<_>, Vec<_>) =
             group.into_iter().map(|it| (it.0.clone(), it.1)).unzip();
         for (why, answer) in refusals(&one, metric, &positions).into_iter().zip(answers) {

@@ -19,12 +19,12 @@ type State = (Position, Transformation);
 
 fn after(puzzle: &Puzzle, (seen, grip): &State, sequence: &Sequence) -> State {
     let rotations = sequence.powers.iter().copied().filter(|it| puzzle.is_rotation(it.of));
-    let seen = puzzle.look.canonical(puzzle.look.apply(seen, &puzzle.effect(sequence)));
+    let seen = puzzle.coloring.canonical(puzzle.coloring.apply(seen, &puzzle.effect(sequence)));
     (seen, grip.then(&puzzle.effect(&rotations.collect())))
 }
 
 fn is_solved(puzzle: &Puzzle, (seen, grip): &State) -> bool {
-    puzzle.is_solved(&puzzle.look.apply(seen, &grip.inverse()))
+    puzzle.is_solved(&puzzle.coloring.apply(seen, &grip.inverse()))
 }
 
 /// The fewest terms that solve `start`, if any do. The outer `None` is for too many states.
@@ -60,7 +60,7 @@ fn a_position_in_any_grip_gets_a_shortest_true_solution() {
         let terms = (0..3).map(|nth| walk(1 + nth % 2, ids - seed as usize % 2)).collect_vec();
         let metric =
             Metric { name: "m".into(), title: None, rule: MetricRule::Listed(terms.clone()) };
-        let solved = (puzzle.look.solved.clone(), Transformation::identity(&puzzle.twists));
+        let solved = (puzzle.coloring.solved.clone(), Transformation::identity(&puzzle.twists));
         for scramble in (0..3).map(|_| walk(4, ids)) {
             let (start, held) =
                 (after(&puzzle, &solved, &scramble), puzzle.scrambled(&scramble).unwrap());
@@ -98,7 +98,7 @@ fn a_table_in_one_grip_has_the_distances_of_all_grips() {
         let sides = (0..grips).map(|side| Sequence::from_iter([y(side), turn, y(1 - side)]));
         let terms = sides.flat_map(|term| [term.inverse(), term]).collect_vec();
 
-        let solved = (puzzle.look.solved.clone(), Transformation::identity(&puzzle.twists));
+        let solved = (puzzle.coloring.solved.clone(), Transformation::identity(&puzzle.twists));
         let mut level =
             (0..grips).map(|side| after(&puzzle, &solved, &y(side).into())).collect_vec();
         let (mut seen, mut expected) = (level.iter().cloned().collect::<HashSet<_>>(), Vec::new());

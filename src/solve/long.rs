@@ -10,7 +10,7 @@ use super::SolveError;
 use super::spelling::{Alphabet, MAX_TERMS};
 use crate::group::{Beam, Group, Routes, ShortWords};
 use crate::puzzle::{Metric, MetricRule, Position, Puzzle, Sequence, Term, Transformation};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// The most work for a solution when no time is given: a fraction of a second.
 const MAX_WORK: usize = 1 << 28;
@@ -22,9 +22,9 @@ pub(crate) struct LongSolver<'a> {
     metric: Metric,
     /// The group of the terms on the whole puzzle.
     group: Group,
-    board: Board,
-    board_group: Group,
-    /// What the terms do to the board. `None` in `turn`, where any power is a term.
+    reduced: ReducedPuzzle,
+    reduced_group: Group,
+    /// What the terms do to the reduced puzzle. `None` in `turn`, where any power is a term.
     terms: Option<Vec<Term>>,
     beam: Beam,
     work: usize,
@@ -33,26 +33,36 @@ pub(crate) struct LongSolver<'a> {
 impl<'a> LongSolver<'a> {
     pub(crate) fn new(puzzle: &'a Puzzle, metric: &Metric) -> Result<Self, SolveError> {
         let whole = metric.generators(puzzle);
-        let board = Board::new(&puzzle.look, &whole);
+        let reduced = ReducedPuzzle::new(&puzzle.coloring, &whole);
         let terms = (metric.rule != MetricRule::Turn).then(|| metric.terms(puzzle)).transpose()?;
-        let terms = terms.map(|terms| board.restrict_terms(terms));
+        let terms = terms.map(|terms| reduced.restrict_terms(terms));
         let alphabet = terms.as_deref().map(Alphabet::new);
         let generators = match &alphabet {
             Some(alphabet) => alphabet.generators(),
-            None => whole.iter().map(|each| board.restrict(each)).collect(),
+            None => whole.iter().map(|each| reduced.restrict(each)).collect(),
         };
-        let board_group = Group::new(&board.twists, &generators);
-        let bits = board_group.order().bits() as usize;
-        let routes = Routes::new(ShortWords::new(&board_group, &generators)?, bits, |power| {
+        let reduced_group = Group::new(&reduced.twists, &generators);
+        let bits = reduced_group.order().bits() as usize;
+        let routes = Routes::new(ShortWords::new(&reduced_group, &generators)?, bits, |power| {
             let spelled = |alphabet: &Alphabet| alphabet.spell(&Sequence { powers: vec![power] });
             alphabet
                 .as_ref()
                 .and_then(spelled)
                 .map_or(usize::from(power.amount != 0), |it| it.len())
         });
-        let (beam, work) = (Beam::new(routes, &board.look), bits.saturating_pow(5).min(MAX_WORK));
+        let (beam, work) =
+            (Beam::new(routes, &reduced.coloring), bits.saturating_pow(5).min(MAX_WORK));
         let group = Group::new(&puzzle.twists, &whole);
-        Ok(Self { puzzle, metric: metric.clone(), group, board, board_group, terms, beam, work })
+        Ok(Self {
+            puzzle,
+            metric: metric.clone(),
+            group,
+            reduced,
+            reduced_group,
+            terms,
+            beam,
+            work,
+        })
     }
 
     /// The group that the metric's terms generate.
@@ -67,35 +77,36 @@ impl<'a> LongSolver<'a> {
         position: &Position,
         time: Option<Duration>,
     ) -> Result<Vec<Sequence>, SolveError> {
-        let look = &self.puzzle.look;
+        let coloring = &self.puzzle.coloring;
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        let element = self.group.reach(look, position).ok_or(SolveError::Wrong)?;
-        let element = self.board.restrict(&element);
+        let element = self.group.reach(coloring, position).ok_or(SolveError::Wrong)?;
+        let element = self.reduced.restrict(&element);
         // However short the time is, there is a first solution.
         let share = if deadline.is_some() { 1 << 9 } else { 1 };
         let mut terms = self.spell(&self.search(&element, share)?)?;
         if let Some(deadline) = deadline {
             terms = self.shorten(&element, terms, deadline);
         }
-        self.replayed(terms, position, &look.solved)
+        self.replayed(terms, position, &coloring.solved)
     }
 
-    /// A sequence that makes of the solved puzzle what `element` of the group does. So many of these
-    /// as `share` take the work of one solution.
+    /// A sequence that makes of the solved puzzle what `element` of the group does. So many of
+    /// these as `share` take the work of one solution.
     pub(crate) fn making(
         &self,
         element: &Transformation,
         share: usize,
     ) -> Result<Vec<Sequence>, SolveError> {
-        let look = &self.puzzle.look;
-        let terms = self.spell(&self.search(&self.board.restrict(element), share)?.inverse())?;
-        self.replayed(terms, &look.solved, &look.apply(&look.solved, element))
+        let coloring = &self.puzzle.coloring;
+        let terms = self.spell(&self.search(&self.reduced.restrict(element), share)?.inverse())?;
+        self.replayed(terms, &coloring.solved, &coloring.apply(&coloring.solved, element))
     }
 
-    /// A word in the generators that solves `element` on the board, for a `share` of the usual work.
+    /// A word in the generators that solves `element` on the reduced puzzle, for a `share` of the
+    /// usual work.
     fn search(&self, element: &Transformation, share: usize) -> Result<Sequence, SolveError> {
         let plan = (self.beam.width(self.work / share.max(1)), 0);
-        self.beam.solve(&self.board_group, element, plan, None).ok_or(SolveError::Wrong)
+        self.beam.solve(&self.reduced_group, element, plan, None).ok_or(SolveError::Wrong)
     }
 
     fn spell(&self, word: &Sequence) -> Result<Vec<Sequence>, SolveError> {
@@ -112,10 +123,10 @@ impl<'a> LongSolver<'a> {
         from: &Position,
         to: &Position,
     ) -> Result<Vec<Sequence>, SolveError> {
-        let look = &self.puzzle.look;
+        let coloring = &self.puzzle.coloring;
         let all = Sequence::joined(&terms);
-        let reached = look.apply(from, &self.puzzle.effect(&all));
-        (look.canonical(reached) == look.canonical(to.clone()))
+        let reached = coloring.apply(from, &self.puzzle.effect(&all));
+        (coloring.canonical(reached) == coloring.canonical(to.clone()))
             .then_some(terms)
             .ok_or(SolveError::Wrong)
     }

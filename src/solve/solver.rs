@@ -10,7 +10,7 @@ use super::by_group::GroupSolver;
 use super::by_sweep::{SweepSolver, Swept};
 use super::unsolvable::Judge;
 use super::{Answer, SolveError, Supervision, Unsolvable};
-use crate::group::{Group, Realm};
+use crate::group::{GoalOrbit, Group};
 use crate::lean::par_map;
 use crate::puzzle::{Metric, Position, Puzzle, Sequence};
 use crate::store::Cache;
@@ -51,9 +51,9 @@ pub(crate) struct Solver<'a> {
     /// The target in each grip.
     targets: Option<Vec<Position>>,
     group: Group,
-    realms: Vec<Realm>,
+    goal_orbits: Vec<GoalOrbit>,
     by_sweep: Option<SweepSolver<'a>>,
-    /// That of the realm which was needed last, after its number.
+    /// That of the goal orbit which was needed last, after its number.
     by_group: Option<(usize, GroupSolver<'a>)>,
     judge: Judge<'a>,
 }
@@ -80,14 +80,14 @@ impl<'a> Solver<'a> {
         let targets = settings
             .target
             .as_ref()
-            .map(|_| goals.iter().map(|it| puzzle.look.canonical(it.clone())).collect());
+            .map(|_| goals.iter().map(|it| puzzle.coloring.canonical(it.clone())).collect());
         let group = Group::new(&puzzle.twists, &metric.generators(puzzle));
-        let realms = group.realms(&puzzle.look, goals.clone());
-        let size: BigUint = realms.iter().map(|realm| &realm.positions).sum();
+        let goal_orbits = group.goal_orbits(&puzzle.coloring, goals.clone());
+        let size: BigUint = goal_orbits.iter().map(|goal_orbit| &goal_orbit.positions).sum();
         let is_small = size <= small.into();
         let sweeps = !puzzle.rules.is_empty()
             || metric.has_costs()
-            || (is_small && realms.len() < goals.len());
+            || (is_small && goal_orbits.len() < goals.len());
         let by_sweep = sweeps
             .then(|| SweepSolver::new(puzzle, metric, &goals, is_small, &settings))
             .transpose()?;
@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
             settings,
             targets,
             group,
-            realms,
+            goal_orbits,
             by_sweep,
             by_group: None,
             judge,
@@ -106,8 +106,8 @@ impl<'a> Solver<'a> {
     }
 
     /// The group of the metric, and what it joins to the goals.
-    pub(super) fn realms(&self) -> (&Group, &[Realm]) {
-        (&self.group, &self.realms)
+    pub(super) fn goal_orbits(&self) -> (&Group, &[GoalOrbit]) {
+        (&self.group, &self.goal_orbits)
     }
 
     /// An answer for each of `positions`, found on all threads.
@@ -119,11 +119,11 @@ impl<'a> Solver<'a> {
         let at_goal = |position| self.leads_to_goal(position, &[]).then(Answer::nothing_to_do);
         let mut answers: Vec<Option<Answer>> = par_map(positions, at_goal);
         let mut lower_bounds = vec![1; positions.len()];
-        for number in 0..self.realms.len() {
+        for number in 0..self.goal_orbits.len() {
             let mut open = answers.iter().positions(Option::is_none).collect_vec();
-            // A lone solver by the group finds out for itself what lies in its realm.
-            if self.by_sweep.is_some() || self.realms.len() > 1 {
-                let reach = self.group.reacher(&self.realms[number].look);
+            // A lone solver by the group finds out for itself what lies in its goal orbit.
+            if self.by_sweep.is_some() || self.goal_orbits.len() > 1 {
+                let reach = self.group.reacher(&self.goal_orbits[number].coloring);
                 open.retain(|&index| reach(&positions[index]).is_some());
             }
             if let Some(solver) = &mut self.by_sweep {
@@ -158,24 +158,25 @@ impl<'a> Solver<'a> {
         Ok(answers.into_iter().zip(positions).map(answer).collect())
     }
 
-    fn by_group(&mut self, realm: usize) -> Result<&mut GroupSolver<'a>, SolveError> {
-        let kept = self.by_group.take().filter(|(number, _)| *number == realm);
+    fn by_group(&mut self, goal_orbit: usize) -> Result<&mut GroupSolver<'a>, SolveError> {
+        let kept = self.by_group.take().filter(|(number, _)| *number == goal_orbit);
         let solver = match kept {
             Some((_, solver)) => solver,
             None => {
-                let (place, settings) = ((&self.group, &self.realms[realm]), self.settings.clone());
+                let (place, settings) =
+                    ((&self.group, &self.goal_orbits[goal_orbit]), self.settings.clone());
                 GroupSolver::new(self.puzzle, self.metric, place, settings)?
             }
         };
-        Ok(&mut self.by_group.insert((realm, solver)).1)
+        Ok(&mut self.by_group.insert((goal_orbit, solver)).1)
     }
 
     /// Whether the puzzle's own moves and rules take `position` to the target, or solve it.
     fn leads_to_goal(&self, position: &Position, terms: &[Sequence]) -> bool {
-        let (puzzle, look) = (self.puzzle, &self.puzzle.look);
+        let (puzzle, coloring) = (self.puzzle, &self.puzzle.coloring);
         let all = Sequence::joined(terms);
         puzzle.try_apply(position, &all).is_ok_and(|reached| match &self.targets {
-            Some(targets) => targets.contains(&look.canonical(reached)),
+            Some(targets) => targets.contains(&coloring.canonical(reached)),
             None => puzzle.is_solved(&reached),
         })
     }

@@ -20,7 +20,7 @@ fn shortest(
     let mut all = Vec::from_iter((oracle[position] == 0).then(Vec::new));
     for term in terms {
         let Ok(next) = puzzle.try_apply(position, &term.sequence) else { continue };
-        let next = puzzle.look.canonical(next);
+        let next = puzzle.coloring.canonical(next);
         if all.len() < limit && oracle[&next] + term.cost as usize == oracle[position] {
             let rests = shortest(puzzle, terms, oracle, &next, limit - all.len());
             all.extend(rests.into_iter().map(|rest| [vec![term.sequence.clone()], rest].concat()));
@@ -42,7 +42,7 @@ fn agree_with_the_oracle(seeds: std::ops::Range<u64>, limit: usize) {
         let next =
             |(position, term): (&Position, &Term)| puzzle.try_apply(position, &term.sequence).ok();
         for next in oracle.keys().cartesian_product(&terms).filter_map(next).collect_vec() {
-            oracle.entry(puzzle.look.canonical(next)).or_insert(NEVER);
+            oracle.entry(puzzle.coloring.canonical(next)).or_insert(NEVER);
         }
 
         let max_depth = (rng.usize(..4) == 0).then(|| rng.usize(..6));
@@ -54,7 +54,7 @@ fn agree_with_the_oracle(seeds: std::ops::Range<u64>, limit: usize) {
         let mut solver = Solver::sweeping_up_to(small, &puzzle, metric, settings).unwrap();
         let answers = solver.solve(&positions, Supervision::none()).unwrap();
         for (position, answer) in positions.into_iter().zip(answers) {
-            let position = puzzle.look.canonical(position);
+            let position = puzzle.coloring.canonical(position);
             match (answer, oracle.get(&position).filter(|&&it| it < NEVER)) {
                 (Answer::Solved { solutions, length, optimal: true, .. }, Some(&distance)) => {
                     assert!(length == distance && max_depth.is_none_or(|it| it >= length));

@@ -7,21 +7,21 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{Activity, Answer, Event, Given, Settings, Solver, Supervision, Unsolvable};
-use crate::puzzle::{Look, Position, Puzzle, Transformation};
+use crate::puzzle::{Coloring, Position, Puzzle, Transformation};
 use crate::testing::{all_positions, random_puzzle};
 
 /// The distance to `target` of every position that has one.
 pub(super) fn distances(
-    look: &Look,
+    coloring: &Coloring,
     terms: &[Transformation],
     target: &Position,
 ) -> HashMap<Position, usize> {
     let inverses = terms.iter().map(Transformation::inverse).collect_vec();
-    let mut open = VecDeque::from([look.canonical(target.clone())]);
+    let mut open = VecDeque::from([coloring.canonical(target.clone())]);
     let mut distances = HashMap::from([(open[0].clone(), 0)]);
     while let Some(position) = open.pop_front() {
         let further = distances[&position] + 1;
-        for before in inverses.iter().map(|it| look.canonical(look.apply(&position, it))) {
+        for before in inverses.iter().map(|it| coloring.canonical(coloring.apply(&position, it))) {
             distances.entry(before).or_insert_with_key(|before| {
                 open.push_back(before.clone());
                 further
@@ -40,7 +40,7 @@ fn taken_apart(puzzle: &Puzzle, mut position: Position, rng: &mut Rng) -> Positi
         }
         let piece = &mut pieces[rng.usize(..pieces.len())];
         if rng.u8(..3) == 0 {
-            piece.twist = rng.u32(..puzzle.look.shown_twists[piece.kind.index()]);
+            piece.twist = rng.u32(..puzzle.coloring.shown_twists[piece.kind.index()]);
         }
     }
     position
@@ -51,22 +51,25 @@ fn every_metric_leads_to_any_target_from_just_where_it_can() {
     let mut seen = [0; 7];
     for seed in 0..250 {
         let (puzzle, rng) = (random_puzzle(seed, 4), &mut Rng::with_seed(seed));
-        let look = &puzzle.look;
-        let Some(all) = all_positions(look, &puzzle.generators(), 1000) else { continue };
+        let coloring = &puzzle.coloring;
+        let Some(all) = all_positions(coloring, &puzzle.generators(), 1000) else { continue };
         let sorted = all.iter().sorted().collect_vec();
         for metric in &puzzle.metrics {
             let mut draw = || taken_apart(&puzzle, sorted[rng.usize(..all.len())].clone(), rng);
             let (positions, target) = ([(); 4].map(|()| draw()), (seed % 2 == 1).then(draw));
             let terms = metric.terms(&puzzle).unwrap().into_iter().map(|term| term.transformation);
-            let known =
-                distances(look, &terms.collect_vec(), target.as_ref().unwrap_or(&look.solved));
+            let known = distances(
+                coloring,
+                &terms.collect_vec(),
+                target.as_ref().unwrap_or(&coloring.solved),
+            );
             let max_depth = (seed % 3 == 0).then_some(2);
             let settings =
                 Settings { target, max_depth, memory: Some(1 << 28), ..Settings::default() };
             let mut solver = Solver::new(&puzzle, metric, settings).unwrap();
             let answers = solver.solve(&positions, Supervision::none()).unwrap();
             for (position, answer) in positions.into_iter().zip(answers) {
-                let class = look.canonical(position);
+                let class = coloring.canonical(position);
                 let distance = known.get(&class).copied();
                 let (kind, holds) = match answer {
                     Answer::Solved { solutions, optimal, .. } => {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 
 use crate::count::Count;
-use crate::group::{Group, Realm};
+use crate::group::{GoalOrbit, Group};
 use crate::invariant::{Verdict, list};
 use crate::puzzle::{Metric, Position, Puzzle};
 
@@ -35,13 +35,13 @@ pub(super) struct Judge<'a> {
     puzzle: &'a Puzzle,
     metric: &'a Metric,
     /// What the metric joins to the puzzle's solved positions.
-    realms: OnceLock<Vec<Realm>>,
+    goal_orbits: OnceLock<Vec<GoalOrbit>>,
     count: OnceLock<Count>,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, metric: &'a Metric) -> Self {
-        Self { puzzle, metric, realms: OnceLock::new(), count: OnceLock::new() }
+        Self { puzzle, metric, goal_orbits: OnceLock::new(), count: OnceLock::new() }
     }
 
     /// Why the terms do not lead from `position` to `target`, given that they do not. `group`
@@ -52,35 +52,36 @@ impl<'a> Judge<'a> {
         position: &Position,
         target: Option<&Position>,
     ) -> Unsolvable {
-        let realms = self.realms(group);
-        let is_reached = |position| is_in_any(group, realms, position);
+        let goal_orbits = self.goal_orbits(group);
+        let is_reached = |position| is_in_any(group, goal_orbits, position);
         match target.map(|target| (target, is_reached(target), is_reached(position))) {
-            None | Some((_, true, false)) => self.why_not_solved(realms, position),
+            None | Some((_, true, false)) => self.why_not_solved(goal_orbits, position),
             Some((target, false, true)) => {
-                Unsolvable::Target(Box::new(self.why_not_solved(realms, target)))
+                Unsolvable::Target(Box::new(self.why_not_solved(goal_orbits, target)))
             }
             Some((_, false, false)) => Unsolvable::Apart,
             Some((_, true, true)) => Unsolvable::Divided,
         }
     }
 
-    fn realms(&self, group: &Group) -> &[Realm] {
-        self.realms.get_or_init(|| group.realms(&self.puzzle.look, self.puzzle.goals()))
+    fn goal_orbits(&self, group: &Group) -> &[GoalOrbit] {
+        self.goal_orbits
+            .get_or_init(|| group.goal_orbits(&self.puzzle.coloring, self.puzzle.goals()))
     }
 
-    fn why_not_solved(&self, realms: &[Realm], position: &Position) -> Unsolvable {
+    fn why_not_solved(&self, goal_orbits: &[GoalOrbit], position: &Position) -> Unsolvable {
         let count = self.count.get_or_init(|| Count::ignoring_rules(self.puzzle));
         if let Some(objection) = count.objection(self.puzzle, position) {
             return Unsolvable::Objection(objection);
         }
-        if is_in_any(&count.group, &count.realms, position) {
+        if is_in_any(&count.group, &count.goal_orbits, position) {
             let metric = self.metric.name.clone();
             if !self.puzzle.rules.is_empty() {
                 return Unsolvable::Objection(format!(
                     "the terms of metric `{metric}` would not solve it even if nothing blocked them"
                 ));
             }
-            let reached = realms.iter().map(|realm| &realm.positions).sum();
+            let reached = goal_orbits.iter().map(|goal_orbit| &goal_orbit.positions).sum();
             let positions = count.positions_at_least().clone();
             return Unsolvable::OutsideMetric { metric, reached, positions };
         }
@@ -91,8 +92,8 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn is_in_any(group: &Group, realms: &[Realm], position: &Position) -> bool {
-    realms.iter().any(|realm| group.reach(&realm.look, position).is_some())
+fn is_in_any(group: &Group, goal_orbits: &[GoalOrbit], position: &Position) -> bool {
+    goal_orbits.iter().any(|goal_orbit| group.reach(&goal_orbit.coloring, position).is_some())
 }
 
 impl Unsolvable {
@@ -139,9 +140,9 @@ pub(crate) fn refusals(
 ) -> Vec<Option<Unsolvable>> {
     let judge = Judge::new(puzzle, metric);
     let group = &Group::new(&puzzle.twists, &metric.generators(puzzle));
-    let realms = judge.realms(group);
-    let reach = group.reacher(&puzzle.look);
-    let why = |position| match is_in_any(group, &realms[1..], position) {
+    let goal_orbits = judge.goal_orbits(group);
+    let reach = group.reacher(&puzzle.coloring);
+    let why = |position| match is_in_any(group, &goal_orbits[1..], position) {
         true => Unsolvable::Elsewhere,
         false => judge.why(group, position, None),
     };

@@ -1,18 +1,18 @@
 //! Numbering positions.
 
-mod board;
 pub(crate) mod matrix;
+mod ordinal;
+mod ordinal_arrangement;
+mod ordinal_moves;
+mod ordinal_twisting;
 mod packing;
-mod rank;
-mod rank_arrangement;
-mod rank_moves;
-mod rank_twisting;
+mod reduced;
 mod symmetry;
 
-pub(crate) use board::Board;
+pub(crate) use ordinal::Indexing;
+pub(crate) use ordinal_moves::{Mover, OrdinalMoves};
 pub(crate) use packing::{KeyMap, Packing};
-pub(crate) use rank::Ranking;
-pub(crate) use rank_moves::{Mover, RankMoves};
+pub(crate) use reduced::ReducedPuzzle;
 #[cfg(test)]
 pub(crate) use symmetry::samples;
 pub(crate) use symmetry::{Symmetries, Symmetry};

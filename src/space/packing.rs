@@ -8,7 +8,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::lean::LeanSorted;
-use crate::puzzle::{Component, Look, Piece, Position, Slot, Transformation};
+use crate::puzzle::{Coloring, Component, Piece, Position, Slot, Transformation};
 
 /// Neighbouring fields share a table while it has at most this many index bits.
 const CHUNK_BITS: u32 = 9;
@@ -16,7 +16,7 @@ const CHUNK_BITS: u32 = 9;
 const MAX_TABULATED_WORDS: usize = 4;
 const MAX_TABULATED_FIELD_BITS: u32 = 12;
 
-/// How the positions of one look become keys.
+/// How the positions of one coloring become keys.
 #[derive(Clone, Debug)]
 pub(crate) struct Packing {
     fields: Vec<Field>,
@@ -65,16 +65,17 @@ impl Field {
 }
 
 impl Packing {
-    /// Every slot of `look` must lie in one of `components`.
-    pub(crate) fn new(look: &Look, components: &[Component]) -> Self {
-        let mut alphabet_of_slot = vec![0; look.solved.pieces.len()];
+    /// Every slot of `coloring` must lie in one of `components`.
+    pub(crate) fn new(coloring: &Coloring, components: &[Component]) -> Self {
+        let mut alphabet_of_slot = vec![0; coloring.solved.pieces.len()];
         let mut alphabets = Vec::new();
         for component in components {
             let mut alphabet = Alphabet { kinds: Vec::new(), len: 0 };
-            let kinds = component.slots.iter().map(|slot| look.solved.pieces[slot.index()].kind);
+            let kinds =
+                component.slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind);
             for kind in kinds.lean_sorted().dedup() {
                 alphabet.kinds.push((Piece { kind, twist: 0 }, alphabet.len));
-                alphabet.len += u64::from(look.shown_twists[kind.index()]);
+                alphabet.len += u64::from(coloring.shown_twists[kind.index()]);
             }
             component
                 .slots
@@ -92,7 +93,7 @@ impl Packing {
             Field { word, shift: if bits == 0 { 0 } else { free }, bits }
         };
         let fields = alphabet_of_slot.iter().map(field).collect();
-        let shown_twists = look.shown_twists.clone();
+        let shown_twists = coloring.shown_twists.clone();
         Self { fields, alphabets, alphabet_of_slot, shown_twists, words: word + 1 }
     }
 
@@ -207,8 +208,8 @@ impl Packing {
 }
 
 impl KeyMap<'_> {
-    /// If it has tables: for each, the word and the shift of the bits that index it, and its entries.
-    /// An image is the union of one entry from each.
+    /// If it has tables: for each, the word and the shift of the bits that index it, and its
+    /// entries. An image is the union of one entry from each.
     pub(crate) fn tables(&self, words: usize) -> Option<Vec<(usize, u32, &[u64])>> {
         let Method::Tabulated { chunks, tables } = &self.0 else { return None };
         let table = |&(Field { word, shift, bits }, start): &(Field, usize)| {
@@ -264,21 +265,21 @@ impl KeyMap<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::space::Board;
+    use crate::space::ReducedPuzzle;
     use crate::testing::random_puzzle;
 
     #[test]
     fn keys_move_and_sort_as_positions_do() {
         for seed in 0..300 {
             let puzzle = random_puzzle(seed, if seed % 3 == 0 { 60 } else { 7 });
-            let board = Board::new(&puzzle.look, &puzzle.generators());
-            let packing = Packing::new(&board.look, &board.components);
-            let mut position = board.look.solved.clone();
+            let reduced = ReducedPuzzle::new(&puzzle.coloring, &puzzle.generators());
+            let packing = Packing::new(&reduced.coloring, &reduced.components);
+            let mut position = reduced.coloring.solved.clone();
             let mut key = vec![0; packing.words()];
             packing.pack(&position, &mut key);
             for each in puzzle.generators().iter().cycle().take(8) {
-                let each = board.restrict(each);
-                let (next, mut next_key) = (board.look.apply(&position, &each), key.clone());
+                let each = reduced.restrict(each);
+                let (next, mut next_key) = (reduced.coloring.apply(&position, &each), key.clone());
                 packing.moving(&each).apply(&key, &mut next_key);
                 assert_eq!(packing.unpack(&next_key), next, "seed {seed}");
                 assert_eq!(next_key.cmp(&key), next.cmp(&position), "seed {seed}");

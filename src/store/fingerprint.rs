@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::puzzle::{Arrival, Kind, Look, Piece, Transformation};
+use crate::puzzle::{Arrival, Coloring, Kind, Piece, Transformation};
 
 /// The 128-bit XXH3 of `value`'s bytes.
 pub(crate) fn fingerprint(value: impl Encode) -> u128 {
@@ -146,7 +146,7 @@ impl Encode for Transformation {
     }
 }
 
-impl Encode for Look {
+impl Encode for Coloring {
     fn encode(&self, hasher: &mut Xxh3) {
         // Every field is named, so that a new one cannot be overlooked.
         let Self { solved, shown_twists, interchangeable } = self;
@@ -177,6 +177,6 @@ mod tests {
         let arrivals = [2, 0, 1, 1, 0, 1];
         let words = [&pieces[..], &shown_twists, &interchangeable, &arrivals].concat();
         let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        assert_eq!(fingerprint((&puzzle.look, &puzzle.generators()[0])), xxh3_128(&bytes));
+        assert_eq!(fingerprint((&puzzle.coloring, &puzzle.generators()[0])), xxh3_128(&bytes));
     }
 }

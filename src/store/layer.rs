@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::volume::Stretch;
 use super::{StorageError, Volume};
 use crate::lean::LeanSort;
 
@@ -27,14 +28,14 @@ pub(crate) struct Layer {
     /// The chunks that it knows, empty ones included.
     pub chunks: Range<usize>,
     /// By rising chunk.
-    pub(super) entries: Vec<(Entry, Arc<Volume>)>,
+    pub(super) entries: Vec<(Entry, Stretch)>,
 }
 
 /// Takes chunks from any thread, in any order.
 pub(crate) struct LayerWriter {
     chunks: Range<usize>,
     volume: Arc<Volume>,
-    entries: Mutex<Vec<Entry>>,
+    entries: Mutex<Vec<(Entry, Stretch)>>,
 }
 
 impl Layer {
@@ -56,13 +57,12 @@ impl Layer {
     }
 
     pub(crate) fn is_resident(&self) -> bool {
-        self.entries.iter().all(|(_, volume)| volume.path().is_none())
+        self.entries.iter().all(|(_, stretch)| stretch.path().is_none())
     }
 
     /// The words of `chunk`, unless they lie in a file.
     pub(crate) fn resident(&self, chunk: usize) -> Option<&[u64]> {
-        let Some((entry, volume)) = self.entry(chunk) else { return Some(&[]) };
-        volume.resident(entry.start as usize..(entry.start + entry.words) as usize)
+        self.entry(chunk).map_or(Some(&[]), |(_, stretch)| stretch.resident())
     }
 
     /// The words of `chunk`, by way of `buffer` if they lie in a file.
@@ -74,18 +74,18 @@ impl Layer {
         if let Some(words) = self.resident(chunk) {
             return Ok(words);
         }
-        let (entry, volume) = self.entry(chunk).expect("an empty chunk is resident");
+        let (entry, stretch) = self.entry(chunk).expect("an empty chunk is resident");
         let len = entry.words as usize;
         if buffer.len() < len {
             buffer.reserve_exact(len - buffer.len());
             buffer.resize(len, 0);
         }
         let words = &mut buffer[..len];
-        volume.read(entry.start as usize, words)?;
+        stretch.read(words)?;
         if xxh3_64(bytemuck::cast_slice(words)) != entry.checksum {
             return Err(StorageError::Failed(format!(
                 "what was read from `{}` is not what was written",
-                volume.path().expect("it is not in memory").display()
+                stretch.path().expect("it is not in memory").display()
             )));
         }
         Ok(words)
@@ -113,7 +113,7 @@ impl Layer {
         Ok(copy.finish())
     }
 
-    fn entry(&self, chunk: usize) -> Option<&(Entry, Arc<Volume>)> {
+    fn entry(&self, chunk: usize) -> Option<&(Entry, Stretch)> {
         let found = self.entries.binary_search_by_key(&(chunk as u64), |(entry, _)| entry.chunk);
         found.ok().map(|index| &self.entries[index])
     }
@@ -132,18 +132,18 @@ impl LayerWriter {
     ) -> Result<(), StorageError> {
         if !words.is_empty() {
             let checksum = self.volume.path().map_or(0, |_| xxh3_64(bytemuck::cast_slice(words)));
+            let stretch = self.volume.append(words)?;
             let [chunk, start, words] =
-                [chunk, self.volume.append(words)?, words.len()].map(|number| number as u64);
+                [chunk, stretch.start(), words.len()].map(|number| number as u64);
             let entry = Entry { chunk, start, words, checksum, positions };
-            self.entries.lock().expect("no thread has panicked").push(entry);
+            self.entries.lock().expect("no thread has panicked").push((entry, stretch));
         }
         Ok(())
     }
 
     pub(crate) fn finish(self) -> Layer {
         let mut entries = self.entries.into_inner().expect("no thread has panicked");
-        entries.lean_sort_by_key(|entry| entry.chunk);
-        let entries = entries.into_iter().map(|entry| (entry, Arc::clone(&self.volume))).collect();
+        entries.lean_sort_by_key(|(entry, _)| entry.chunk);
         Layer { chunks: self.chunks, entries }
     }
 }

@@ -14,11 +14,13 @@ use itertools::Itertools;
 use super::at_offset::write_at;
 use super::checkpoint::{Partial, VERSION};
 use super::layer::Entry;
+use super::volume::Stretch;
 use super::{Layer, LayerWriter, StorageError, Volume, fingerprint};
 
 const MAGIC: u64 = u64::from_ne_bytes(*b"PUZLEVEL");
 const HEADER_WORDS: usize = size_of::<Header>() / 8;
-/// A level that took less is not waited for. After a power cut its checksums fail, and it is found anew.
+/// A level that took less is not waited for. After a power cut its checksums fail, and it is found
+/// anew.
 const WORTH_WAITING: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +81,8 @@ impl LevelFiles {
         let (mut layer, mut next) =
             (Layer { chunks: chunks.clone(), entries: Vec::new() }, chunks.start);
         while next < chunks.end {
-            // The file that this rank would write comes first, since that is the one that it repairs.
+            // The file that this rank would write comes first, since that is the one that it
+            // repairs.
             let covering = listed.iter().filter(|file| file.contains(&next));
             let Some(file) = covering.max_by_key(|&file| (*file == chunks, file.end)) else {
                 return Ok(None);
@@ -88,7 +91,9 @@ impl LevelFiles {
                 (Arc::new(Volume::closed(&self.path(level, file))), next..file.end.min(chunks.end));
             let entries = self.read_index(level, file, &volume)?.into_iter();
             let entries = entries.filter(|entry| used.contains(&(entry.chunk as usize)));
-            layer.entries.extend(entries.map(|entry| (entry, Arc::clone(&volume))));
+            layer.entries.extend(
+                entries.map(|entry| (entry, Stretch::of_file(&volume, entry.start, entry.words))),
+            );
             next = used.end;
         }
         layer.for_each(|_, _, _| Ok(()))?;
@@ -177,12 +182,14 @@ impl Unfinished {
     pub(crate) fn commit(self, mut layer: Layer) -> Result<Layer, StorageError> {
         let Self { partial, volume, identity, begun } = self;
         let entries = layer.entries.iter().map(|&(entry, _)| entry).collect_vec();
-        let index = volume.append(bytemuck::cast_slice(&entries))?;
+        let index = volume.append(bytemuck::cast_slice(&entries))?.start();
         let header = Header::new(identity, index as u64, &entries);
         write_at(&partial.file, bytemuck::bytes_of(&header), 0)
             .map_err(|error| partial.failure(error))?;
         let closed = Arc::new(Volume::closed(&partial.persist(begun.elapsed() > WORTH_WAITING)?));
-        layer.entries.iter_mut().for_each(|(_, volume)| *volume = Arc::clone(&closed));
+        for (entry, stretch) in &mut layer.entries {
+            *stretch = Stretch::of_file(&closed, entry.start, entry.words);
+        }
         Ok(layer)
     }
 }

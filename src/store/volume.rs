@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use memmap2::MmapRaw;
@@ -15,16 +16,25 @@ pub(crate) struct Volume {
     used: AtomicUsize,
 }
 
+/// Words of a volume that are written for good. In memory, only [`Volume::append`] makes one, and
+/// the volume cannot be emptied while it lives.
+pub(super) struct Stretch {
+    volume: Arc<Volume>,
+    range: Range<usize>,
+}
+
 enum Medium {
     Memory(MmapRaw),
     /// The path is for messages.
     Open(File, PathBuf),
-    /// Opened for each read, since a search may have more levels than a process may have open files.
+    /// Opened for each read, since a search may have more levels than a process may have open
+    /// files.
     Closed(PathBuf),
 }
 
 impl Volume {
-    /// Room for `words`, which costs nothing until it is used. `None` if the operating system refuses.
+    /// Room for `words`, which costs nothing until it is used. `None` if the operating system
+    /// refuses.
     pub(crate) fn in_memory(words: usize) -> Option<Self> {
         Some(Self::new(Medium::Memory(Words::zeroed(words)?.into_raw()), 0))
     }
@@ -66,8 +76,7 @@ impl Volume {
         }
     }
 
-    /// Gives the place where `words` begin.
-    pub(super) fn append(&self, words: &[u64]) -> Result<usize, StorageError> {
+    pub(super) fn append(self: &Arc<Self>, words: &[u64]) -> Result<Stretch, StorageError> {
         let start = self.used.fetch_add(words.len(), Ordering::Relaxed);
         match &self.medium {
             Medium::Memory(map) => {
@@ -85,17 +94,7 @@ impl Volume {
             }
             Medium::Closed(_) => unreachable!("a finished file is only read"),
         }
-        Ok(start)
-    }
-
-    /// Words that were appended, if they lie in memory.
-    pub(super) fn resident(&self, range: Range<usize>) -> Option<&[u64]> {
-        let Medium::Memory(map) = &self.medium else { return None };
-        assert!(range.start <= range.end && 8 * range.end <= map.len());
-        // SAFETY: the range lies within the mapping, and words are not written again once appended.
-        Some(unsafe {
-            std::slice::from_raw_parts(map.as_ptr().cast::<u64>().add(range.start), range.len())
-        })
+        Ok(Stretch { volume: Arc::clone(self), range: start..start + words.len() })
     }
 
     /// Fills `words` from a volume that is a file.
@@ -108,5 +107,36 @@ impl Volume {
             Medium::Memory(_) => unreachable!("words in memory are read in place"),
         };
         outcome.map_err(|error| StorageError::of("read", path, error))
+    }
+}
+
+impl Stretch {
+    pub(super) fn of_file(file: &Arc<Volume>, start: u64, words: u64) -> Self {
+        assert!(file.path().is_some(), "words in memory have to be appended");
+        Self { volume: Arc::clone(file), range: start as usize..(start + words) as usize }
+    }
+
+    pub(super) fn start(&self) -> usize {
+        self.range.start
+    }
+
+    /// `None` in memory.
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.volume.path()
+    }
+
+    /// The words, if they lie in memory.
+    pub(super) fn resident(&self) -> Option<&[u64]> {
+        let Medium::Memory(map) = &self.volume.medium else { return None };
+        // SAFETY: `append` has written this range of the mapping, and gives it out only once.
+        Some(unsafe {
+            let first = map.as_ptr().cast::<u64>().add(self.range.start);
+            std::slice::from_raw_parts(first, self.range.len())
+        })
+    }
+
+    /// Fills `words` from a stretch of a file.
+    pub(super) fn read(&self, words: &mut [u64]) -> Result<(), StorageError> {
+        self.volume.read(self.range.start, words)
     }
 }

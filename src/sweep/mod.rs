@@ -1,19 +1,19 @@
 //! A search by distance that asks little of a puzzle: it may start from many positions, its terms
 //! may have costs, and rules may block them. In return it keeps every position as a key.
 
-mod fan;
-mod gates;
+mod guards;
 mod hashing;
+mod move_table;
 #[cfg(test)]
 pub(crate) mod oracle;
 mod shard;
+mod space;
 mod steps;
-mod terrain;
 
-pub(crate) use fan::{Fan, Scratch};
 pub(crate) use hashing::hash;
+pub(crate) use move_table::{MoveTable, Scratch};
+pub(crate) use space::StateSpace;
 pub(crate) use steps::{Steps, Tools};
-pub(crate) use terrain::Terrain;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -27,7 +27,7 @@ pub(crate) fn irregular_puzzle(seed: u64) -> Puzzle {
 }
 
 fn add_rules(puzzle: &mut Puzzle, rng: &mut Rng) {
-    let pieces = puzzle.look.solved.pieces.clone();
+    let pieces = puzzle.coloring.solved.pieces.clone();
     for _ in 0..rng.usize(1..=2) {
         let mut rules = puzzle.rules.clone();
         let kinds = (0..2).map(|_| pieces[rng.usize(..pieces.len())].kind).unique().collect_vec();
@@ -39,7 +39,7 @@ fn add_rules(puzzle: &mut Puzzle, rng: &mut Rng) {
                 rules.needs.push(Need { of: MoveId::new(rng.usize(..puzzle.moves.len())), placing })
             }
         }
-        if rules.unequal_colors(&puzzle.look).is_none()
+        if rules.unequal_colors(&puzzle.coloring).is_none()
             && puzzle.goals().iter().all(|goal| rules.forbidden_slot(goal).is_none())
         {
             puzzle.rules = rules;
@@ -49,17 +49,17 @@ fn add_rules(puzzle: &mut Puzzle, rng: &mut Rng) {
 
 /// Mostly one that the moves would reach if none were blocked, and otherwise any arrangement.
 pub(crate) fn random_position(puzzle: &Puzzle, rng: &mut Rng) -> Position {
-    let (look, goals) = (&puzzle.look, puzzle.goals());
+    let (coloring, goals) = (&puzzle.coloring, puzzle.goals());
     let mut position = goals[rng.usize(..goals.len())].clone();
     for _ in 0..rng.usize(..20) {
-        position =
-            look.apply(&position, &puzzle.moves[rng.usize(..puzzle.moves.len())].transformation);
+        position = coloring
+            .apply(&position, &puzzle.moves[rng.usize(..puzzle.moves.len())].transformation);
     }
     if rng.usize(..3) == 0 {
         let orbit = &puzzle.orbits[rng.usize(..puzzle.orbits.len())];
         rng.shuffle(&mut position.pieces[orbit.slot_range.clone()]);
         let piece = &mut position.pieces[orbit.slot_range.start];
-        piece.twist = rng.u32(..look.shown_twists[piece.kind.index()]);
+        piece.twist = rng.u32(..coloring.shown_twists[piece.kind.index()]);
     }
     position
 }
@@ -73,16 +73,17 @@ pub(crate) fn distances(
     goals: &[Position],
     limit: usize,
 ) -> Option<HashMap<Position, usize>> {
-    let (look, terms) = (&puzzle.look, metric.terms(puzzle).unwrap());
+    let (coloring, terms) = (&puzzle.coloring, metric.terms(puzzle).unwrap());
     let mut open: BTreeSet<_> =
-        goals.iter().map(|goal| (0, look.canonical(goal.clone()))).collect();
+        goals.iter().map(|goal| (0, coloring.canonical(goal.clone()))).collect();
     let mut distances = HashMap::new();
     while let Some((distance, position)) = open.pop_first() {
         if distances.contains_key(&position) || puzzle.rules.forbidden_slot(&position).is_some() {
             continue;
         }
         for term in &terms {
-            let before = look.canonical(look.apply(&position, &term.transformation.inverse()));
+            let before =
+                coloring.canonical(coloring.apply(&position, &term.transformation.inverse()));
             if !distances.contains_key(&before) && puzzle.try_apply(&before, &term.sequence).is_ok()
             {
                 open.insert((distance + term.cost as usize, before));

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::fan::{Fan, Scratch};
-use super::gates::{Gates, Sight};
+use super::guards::{Guards, Sight};
+use super::move_table::{MoveTable, Scratch};
 use crate::lean::LeanSorted;
 use crate::puzzle::{Puzzle, Sequence, Term};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// The terms of a metric, or their inverses, in the metric's order.
 pub(crate) struct Steps {
-    fan: Fan,
-    gates: Option<Gates>,
+    move_table: MoveTable,
+    guards: Option<Guards>,
     terms: Vec<(Sequence, usize)>,
     all: Vec<u32>,
     by_cost: Vec<(usize, Vec<u32>)>,
@@ -27,12 +27,16 @@ pub(crate) struct Tools {
 }
 
 impl Steps {
-    pub(super) fn new(puzzle: &Puzzle, board: &Board, terms: Vec<Term>) -> Self {
-        let effects = terms.iter().map(|term| board.restrict(&term.transformation)).collect_vec();
+    pub(super) fn new(puzzle: &Puzzle, reduced: &ReducedPuzzle, terms: Vec<Term>) -> Self {
+        let effects = terms.iter().map(|term| reduced.restrict(&term.transformation)).collect_vec();
         let by_cost = terms.iter().map(|term| term.cost as usize).zip(0..).into_group_map();
         Self {
-            fan: Fan::new(board, &effects, !board.look.interchangeable.is_empty()),
-            gates: (!puzzle.rules.is_empty()).then(|| Gates::new(puzzle, board, &terms)),
+            move_table: MoveTable::new(
+                reduced,
+                &effects,
+                !reduced.coloring.interchangeable.is_empty(),
+            ),
+            guards: (!puzzle.rules.is_empty()).then(|| Guards::new(puzzle, reduced, &terms)),
             all: (0..terms.len() as u32).collect(),
             by_cost: by_cost.into_iter().lean_sorted().collect(),
             terms: terms.into_iter().map(|term| (term.sequence, term.cost as usize)).collect(),
@@ -55,11 +59,13 @@ impl Steps {
     #[inline]
     pub(super) fn spread(&self, key: &[u64], terms: &[u32], tools: &mut Tools, to: &mut Vec<u64>) {
         let Tools { scratch, sight, allowed, .. } = tools;
-        let Some(gates) = &self.gates else { return self.fan.spread(key, terms, scratch, to) };
-        gates.look_at(self.fan.packing(), key, sight);
+        let Some(guards) = &self.guards else {
+            return self.move_table.spread(key, terms, scratch, to);
+        };
+        guards.look_at(self.move_table.packing(), key, sight);
         allowed.clear();
-        allowed.extend(terms.iter().filter(|&&term| gates.allows(term as usize, sight)));
-        self.fan.spread(key, allowed, scratch, to);
+        allowed.extend(terms.iter().filter(|&&term| guards.allows(term as usize, sight)));
+        self.move_table.spread(key, allowed, scratch, to);
     }
 
     /// Each term that is possible at `key`, with its cost and the key that it leads to.
@@ -72,13 +78,13 @@ impl Steps {
         keys.clear();
         self.spread(key, &self.all, tools, &mut keys);
         tools.keys = keys;
-        let terms = if self.gates.is_some() { &tools.allowed } else { &self.all };
+        let terms = if self.guards.is_some() { &tools.allowed } else { &self.all };
         let exit = |(&term, next): (&u32, _)| (term as usize, self.terms[term as usize].1, next);
         terms.iter().zip(tools.keys.chunks_exact(key.len())).map(exit)
     }
 
-    /// The first `wanted` ways from `start` to a key at distance 0, as lists of terms in term order.
-    /// `distance` must know the keys on all the shortest ways.
+    /// The first `wanted` ways from `start` to a key at distance 0, as lists of terms in term
+    /// order. `distance` must know the keys on all the shortest ways.
     pub(crate) fn descend(
         &self,
         start: &[u64],

@@ -10,11 +10,11 @@ use crate::analysis::{
 use crate::group::{Group, check_size};
 use crate::plan::{limit_for, search_memory};
 use crate::puzzle::{Metric, Puzzle, Sequence, TooManyTerms};
-use crate::sweep::{Steps, Sweep, Terrain, USUAL_POSITIONS};
+use crate::sweep::{StateSpace, Steps, Sweep, USUAL_POSITIONS};
 
 /// The sweeps of one puzzle. Finished ones are kept for the joint table while there is room.
 pub(crate) struct Survey<'a> {
-    terrain: Terrain<'a>,
+    space: StateSpace<'a>,
     pub(super) options: &'a AnalysisOptions,
     pub(super) routes: Vec<Route<'a>>,
     /// The most positions in all sweeps together.
@@ -39,29 +39,29 @@ impl<'a> Survey<'a> {
     ) -> Result<Self, AnalysisError> {
         let generators = metrics.iter().flat_map(|it| it.generators(puzzle)).unique().collect_vec();
         check_size(&puzzle.twists, &generators)?;
-        let terrain = Terrain::new(puzzle, generators, &puzzle.goals());
+        let space = StateSpace::new(puzzle, generators, &puzzle.goals());
         let route = |&metric: &&'a Metric| {
             let terms = metric.terms(puzzle)?;
             let group = Group::new(&puzzle.twists, &metric.generators(puzzle));
-            let realms = group.realms(&puzzle.look, puzzle.goals());
+            let goal_orbits = group.goal_orbits(&puzzle.coloring, puzzle.goals());
             Ok(Route {
                 metric,
-                forwards: terrain.forwards(&terms),
-                backwards: terrain.backwards(&terms),
-                bound: realms.iter().map(|realm| &realm.positions).sum(),
+                forwards: space.forwards(&terms),
+                backwards: space.backwards(&terms),
+                bound: goal_orbits.iter().map(|goal_orbit| &goal_orbit.positions).sum(),
                 finished: None,
             })
         };
         let routes: Result<_, TooManyTerms> = metrics.iter().map(route).collect();
         let routes = routes.map_err(|error| AnalysisError::TooManyTerms(error.to_string()))?;
-        let capacity = search_memory(options.memory) / terrain.bytes_each();
-        Ok(Self { terrain, options, routes, capacity })
+        let capacity = search_memory(options.memory) / space.bytes_each();
+        Ok(Self { space, options, routes, capacity })
     }
 
     /// The most positions that the metric at `place` can reach, and the bytes for so many.
     pub(crate) fn bound(&self, place: usize) -> (&BigUint, u64) {
         let bound = &self.routes[place].bound;
-        (bound, (bound * self.terrain.bytes_each()).to_u64().unwrap_or(u64::MAX))
+        (bound, (bound * self.space.bytes_each()).to_u64().unwrap_or(u64::MAX))
     }
 
     pub(super) fn table(
@@ -69,7 +69,7 @@ impl<'a> Survey<'a> {
         place: usize,
         supervision: Supervision,
     ) -> Result<Table, AnalysisError> {
-        let has_rules = !self.terrain.puzzle.rules.is_empty();
+        let has_rules = !self.space.puzzle.rules.is_empty();
         let (sweep, cutoff) = self.sweep(place, &[], supervision);
         let Route { metric, bound, .. } = &self.routes[place];
         let reached = BigUint::from(sweep.reached());
@@ -102,8 +102,8 @@ impl<'a> Survey<'a> {
         Ok(table)
     }
 
-    /// Sweeps as far as the limits allow. If it needs the room, it drops the finished sweeps, except
-    /// those at the places to `keep`.
+    /// Sweeps as far as the limits allow. If it needs the room, it drops the finished sweeps,
+    /// except those at the places to `keep`.
     pub(super) fn sweep(
         &mut self,
         place: usize,
@@ -112,11 +112,11 @@ impl<'a> Survey<'a> {
     ) -> (Sweep, Option<Cutoff>) {
         let (bound, needed_bytes) = self.bound(place);
         let (bound, options) = (bound.clone(), self.options);
-        let has_rules = !self.terrain.puzzle.rules.is_empty();
+        let has_rules = !self.space.puzzle.rules.is_empty();
         let is_sure = bound <= self.capacity.into();
         let is_asked = options.max_depth.is_some() || (has_rules && options.memory.is_some());
         let most = if is_sure || is_asked { u64::MAX } else { USUAL_POSITIONS };
-        let mut sweep = self.terrain.sweep();
+        let mut sweep = self.space.sweep();
         loop {
             let Route { metric, backwards, .. } = &self.routes[place];
             let (depth, reached) = (sweep.radius(), sweep.reached());
@@ -166,15 +166,16 @@ impl<'a> Survey<'a> {
         sweep: &Sweep,
         keys: impl Iterator<Item = &'k [u64]>,
     ) -> Result<Vec<Example>, AnalysisError> {
-        let (puzzle, Route { metric, forwards, .. }) = (self.terrain.puzzle, &self.routes[place]);
+        let (puzzle, Route { metric, forwards, .. }) = (self.space.puzzle, &self.routes[place]);
         let example = |(key, class): (&[u64], usize)| {
             let way = forwards.descend(key, |key| sweep.distance(key), 1).concat();
             let solution = Sequence::joined(way.iter().map(|&term| forwards.sequence(term)));
-            let (position, look) = (self.terrain.position(key), &puzzle.look);
+            let (position, coloring) = (self.space.position(key), &puzzle.coloring);
             let goal = puzzle.try_apply(&position, &solution).ok();
             let goal = goal.filter(|goal| puzzle.is_solved(goal));
             let goal = goal.ok_or_else(|| AnalysisError::Miscounted(metric.name.clone()))?;
-            let is_first = look.canonical(goal.clone()) == look.canonical(look.solved.clone());
+            let is_first =
+                coloring.canonical(goal.clone()) == coloring.canonical(coloring.solved.clone());
             Ok(Example {
                 position: puzzle.write_position(&position),
                 scramble: Some(puzzle.write_sequence(&solution.inverse())),

@@ -30,10 +30,10 @@ fn agree_with_the_oracle(seeds: std::ops::Range<u64>, limit: usize) {
             assert_eq!(table.antipodes.len(), sizes[&diameter].min(20), "seed {seed}");
             for example in &table.antipodes {
                 let read = |text: &str| read_listing(&puzzle, text).unwrap();
-                let start = example.from.as_deref().map_or(puzzle.look.solved.clone(), read);
+                let start = example.from.as_deref().map_or(puzzle.coloring.solved.clone(), read);
                 let scramble = read_sequence(&puzzle, example.scramble.as_ref().unwrap()).unwrap();
-                let made = puzzle.look.canonical(puzzle.try_apply(&start, &scramble).unwrap());
-                assert_eq!(made, puzzle.look.canonical(read(&example.position)), "seed {seed}");
+                let made = puzzle.coloring.canonical(puzzle.try_apply(&start, &scramble).unwrap());
+                assert_eq!(made, puzzle.coloring.canonical(read(&example.position)), "seed {seed}");
                 assert!(puzzle.is_solved(&start) && oracle[&made] == diameter, "seed {seed}");
             }
         }

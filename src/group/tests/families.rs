@@ -1,9 +1,9 @@
-//! Seeded groups and looks with the structure that the fast paths recognise, and near misses.
+//! Seeded groups and colorings with the structure that the fast paths recognise, and near misses.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::puzzle::{Arrival, Kind, Look, Piece, Position, Slot, Transformation, Twists};
+use crate::puzzle::{Arrival, Coloring, Kind, Piece, Position, Slot, Transformation, Twists};
 
 /// A permutation for each generator.
 pub(super) type Permutations = Vec<Vec<usize>>;
@@ -92,9 +92,9 @@ pub(super) fn structured_group(rng: &mut Rng) -> (Twists, Vec<Transformation>) {
     (twists, moves)
 }
 
-/// A look with twists shown modulo divisors and not 0 when solved, and often with interchangeable
-/// colors. All but about `marked` pieces are blank.
-pub(super) fn random_look(rng: &mut Rng, twists: &Twists, marked: usize) -> Look {
+/// A coloring with twists shown modulo divisors and not 0 when solved, and often with
+/// interchangeable colors. All but about `marked` pieces are blank.
+pub(super) fn random_coloring(rng: &mut Rng, twists: &Twists, marked: usize) -> Coloring {
     let (mut pieces, mut shown_twists) = (Vec::new(), Vec::new());
     let mut colors = vec![Vec::new(); [0, 0, 2, 2, 3][rng.usize(..5)]];
     for orbit in twists.chunk_by(|a, b| a == b) {
@@ -122,7 +122,7 @@ pub(super) fn random_look(rng: &mut Rng, twists: &Twists, marked: usize) -> Look
     }
     colors.retain(|color| !color.is_empty());
     let interchangeable = if colors.is_empty() { Vec::new() } else { vec![colors] };
-    Look { solved: Position { pieces }, shown_twists, interchangeable }
+    Coloring { solved: Position { pieces }, shown_twists, interchangeable }
 }
 
 /// A swap of two slots with the same twists, or a twist of one.

@@ -9,7 +9,7 @@ use super::puzzles::{cube, megaminx, rings};
 use crate::Puzzle;
 use crate::group::structure::Lockstep;
 use crate::group::{Action, Group, Structure};
-use crate::puzzle::{Kind, Look, Piece, Position, Slot};
+use crate::puzzle::{Coloring, Kind, Piece, Position, Slot};
 
 fn group_of(text: &str) -> (Puzzle, Group) {
     let puzzle = Puzzle::parse(text).unwrap();
@@ -20,9 +20,9 @@ fn group_of(text: &str) -> (Puzzle, Group) {
 #[track_caller]
 fn check(text: &str, positions: &str, formula: &str) {
     let (puzzle, group) = group_of(text);
-    let found = group.positions(&puzzle.look);
+    let found = group.positions(&puzzle.coloring);
     assert_eq!(found, evaluate(positions));
-    assert_eq!(group.formula(&puzzle.look, &found).to_string(), formula);
+    assert_eq!(group.formula(&puzzle.coloring, &found).to_string(), formula);
 }
 
 /// The counts are Jaap Scherphuis's.
@@ -61,7 +61,7 @@ fn linked_rings_have_the_known_orders() {
             "orbit a twist {twists} {{ a1..a{size} }}\norbit b twist {twists} {{ b1..b{size} }}
              move A = (a1..a{size}) (b1+1)\nmove B = (b1..b{size}) (a1+1)\ncolor all = a b"
         ));
-        assert_eq!(group.positions(&puzzle.look), positions.into());
+        assert_eq!(group.positions(&puzzle.coloring), positions.into());
     }
 }
 
@@ -85,11 +85,11 @@ fn check_wreath(blocks: usize, size: usize) {
     // Half the blocks have one red piece, and the others two.
     let kind = |slot: usize| Kind::new(usize::from(slot % size <= slot / size % 2));
     let pieces = (0..blocks * size).map(|slot| Piece { kind: kind(slot), twist: 0 }).collect();
-    let look =
-        Look { solved: Position { pieces }, shown_twists: vec![1, 1], interchangeable: vec![] };
+    let coloring =
+        Coloring { solved: Position { pieces }, shown_twists: vec![1, 1], interchangeable: vec![] };
     let (half, pairs) = (blocks / 2, size * (size - 1) / 2);
     let expected = format!("{blocks}! · {size}^{half} · {pairs}^{half} / {half}!^2");
-    assert_eq!(group.positions(&look), evaluate(&expected));
+    assert_eq!(group.positions(&coloring), evaluate(&expected));
 }
 
 #[test]

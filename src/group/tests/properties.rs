@@ -7,47 +7,61 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::evaluate;
-use super::families::{random_look, shuffled, structured_group, tampering, untwisted, wreath};
+use super::families::{random_coloring, shuffled, structured_group, tampering, untwisted, wreath};
 use crate::group::chain::sift;
 use crate::group::double_cosets::witnesses;
 use crate::group::schreier_sims::schreier_sims;
 use crate::group::{Group, arrangements};
-use crate::puzzle::{Arrival, Kind, Look, Piece, Position, Transformation, Twists, components};
+use crate::puzzle::{Arrival, Coloring, Kind, Piece, Position, Transformation, Twists, components};
 use crate::testing::{all_positions, random_puzzle};
 
-fn all_apart(twists: &Twists) -> Look {
+fn all_apart(twists: &Twists) -> Coloring {
     let pieces = (0..twists.len()).map(|slot| Piece { kind: Kind::new(slot), twist: 0 }).collect();
-    Look { solved: Position { pieces }, shown_twists: twists.to_vec(), interchangeable: Vec::new() }
+    Coloring {
+        solved: Position { pieces },
+        shown_twists: twists.to_vec(),
+        interchangeable: Vec::new(),
+    }
 }
 
 /// A position that was scrambled, mostly tampered with, and recolored.
-fn doubtful_position(rng: &mut Rng, group: &Group, look: &Look) -> Position {
+fn doubtful_position(rng: &mut Rng, group: &Group, coloring: &Coloring) -> Position {
     let element = group.random(rng).then(&tampering(rng, &group.twists));
-    look.canonical(look.apply(&look.solved, &element))
+    coloring.canonical(coloring.apply(&coloring.solved, &element))
 }
 
 /// Whether `position`, which is canonical, is reached. If so, the element given must lead there.
-fn reaches(group: &Group, look: &Look, position: &Position) -> bool {
-    let Some(element) = group.reach(look, position) else { return false };
+fn reaches(group: &Group, coloring: &Coloring, position: &Position) -> bool {
+    let Some(element) = group.reach(coloring, position) else { return false };
     assert!(group.contains(&element));
-    assert_eq!(look.canonical(look.apply(&look.solved, &element)), *position);
+    assert_eq!(coloring.canonical(coloring.apply(&coloring.solved, &element)), *position);
     true
 }
 
-/// Compares with a search, unless that is too large. Returns how many positions were found out of reach.
-fn check_by_search(seed: u64, group: &Group, look: &Look, moves: &[Transformation]) -> usize {
-    let positions = group.positions(look);
-    assert_eq!(evaluate(&group.formula(look, &positions).to_string()), positions, "seed {seed}");
+/// Compares with a search, unless that is too large. Returns how many positions were found out of
+/// reach.
+fn check_by_search(
+    seed: u64,
+    group: &Group,
+    coloring: &Coloring,
+    moves: &[Transformation],
+) -> usize {
+    let positions = group.positions(coloring);
+    assert_eq!(
+        evaluate(&group.formula(coloring, &positions).to_string()),
+        positions,
+        "seed {seed}"
+    );
     assert_eq!(evaluate(&group.prime_factors(&positions).to_string()), positions, "seed {seed}");
     if positions > BigUint::from(1500u32) {
         return 0;
     }
-    let all = all_positions(look, moves, 1500).unwrap_or_default();
+    let all = all_positions(coloring, moves, 1500).unwrap_or_default();
     assert_eq!(positions, all.len().into(), "seed {seed}");
     let rng = &mut Rng::with_seed(seed);
     let is_out_of_reach = |_: &usize| {
-        let position = doubtful_position(rng, group, look);
-        assert_eq!(reaches(group, look, &position), all.contains(&position), "seed {seed}");
+        let position = doubtful_position(rng, group, coloring);
+        assert_eq!(reaches(group, coloring, &position), all.contains(&position), "seed {seed}");
         !all.contains(&position)
     };
     (0..6).filter(is_out_of_reach).count()
@@ -72,9 +86,9 @@ fn check_random_puzzles(seeds: Range<u64>) {
         let (twists, moves) = (&puzzle.twists, puzzle.generators());
         let group = Group::new(twists, &moves);
         assert_eq!(group.order(), group.positions(&all_apart(twists)));
-        let coarser = random_look(&mut Rng::with_seed(seed), twists, 4);
-        for look in [&puzzle.look, &all_apart(twists), &coarser] {
-            out_of_reach += check_by_search(seed, &group, look, &moves);
+        let coarser = random_coloring(&mut Rng::with_seed(seed), twists, 4);
+        for coloring in [&puzzle.coloring, &all_apart(twists), &coarser] {
+            out_of_reach += check_by_search(seed, &group, coloring, &moves);
         }
     }
     assert!(out_of_reach > 1000);
@@ -86,8 +100,8 @@ fn structured_groups_agree_with_search() {
     for seed in 0..900 {
         let rng = &mut Rng::with_seed(seed);
         let (twists, moves) = structured_group(rng);
-        let look = random_look(rng, &twists, 2);
-        out_of_reach += check_by_search(seed, &Group::new(&twists, &moves), &look, &moves);
+        let coloring = random_coloring(rng, &twists, 2);
+        out_of_reach += check_by_search(seed, &Group::new(&twists, &moves), &coloring, &moves);
     }
     assert!(out_of_reach > 50, "{out_of_reach}");
 }
@@ -117,12 +131,12 @@ fn check_giants(seeds: Range<u64>) {
             let doubtful = group.random(rng).then(&tampering(rng, &twists));
             assert_eq!(group.contains(&doubtful), plain.contains(&doubtful), "seed {seed}");
         }
-        let look = random_look(rng, &twists, 30);
-        assert_eq!(group.positions(&look), plain.positions(&look), "seed {seed}");
+        let coloring = random_coloring(rng, &twists, 30);
+        assert_eq!(group.positions(&coloring), plain.positions(&coloring), "seed {seed}");
         for _ in 0..2 {
-            let position = doubtful_position(rng, &plain, &look);
-            let expected = reaches(&plain, &look, &position);
-            assert_eq!(reaches(&group, &look, &position), expected, "seed {seed}");
+            let position = doubtful_position(rng, &plain, &coloring);
+            let expected = reaches(&plain, &coloring, &position);
+            assert_eq!(reaches(&group, &coloring, &position), expected, "seed {seed}");
         }
     }
     assert!(lockstep > 5 && blocks > 5 && twisted > 5, "{lockstep} {blocks} {twisted}");
@@ -145,8 +159,8 @@ fn arrangements_are_what_swaps_and_twists_reach() {
                 }
             }
         }
-        if let Some(all) = all_positions(&puzzle.look, &by_hand, 600) {
-            assert_eq!(arrangements(&puzzle.look, &moves), all.len().into(), "seed {seed}");
+        if let Some(all) = all_positions(&puzzle.coloring, &by_hand, 600) {
+            assert_eq!(arrangements(&puzzle.coloring, &moves), all.len().into(), "seed {seed}");
             compared += 1;
         }
     }
@@ -185,12 +199,13 @@ fn random_elements_are_uniform() {
     let text = "orbit o twist 2 { a..h }\nmove A = (a..h)\nmove B = (a b+1)\n\
                 color red = a b\nignore pieces c..h";
     let puzzle = crate::Puzzle::parse(text).unwrap();
-    let (look, rng) = (&puzzle.look, &mut Rng::with_seed(1));
+    let (coloring, rng) = (&puzzle.coloring, &mut Rng::with_seed(1));
     let giant = Group::new(&puzzle.twists, &puzzle.generators());
     let plain = Group::with_giants(&puzzle.twists, &puzzle.generators(), |_, _, _| Vec::new());
     for group in [giant, plain] {
         // 28 placings with 4 twistings each, drawn 200 times on average, so with a deviation of 14.
-        let drawn = (0..112 * 200).map(|_| look.apply(&look.solved, &group.random(rng))).counts();
+        let drawn =
+            (0..112 * 200).map(|_| coloring.apply(&coloring.solved, &group.random(rng))).counts();
         assert_eq!(drawn.len(), 112);
         assert!(drawn.values().all(|count| (140..260).contains(count)));
     }
@@ -199,8 +214,8 @@ fn random_elements_are_uniform() {
 #[test]
 fn no_generators_reach_only_the_solved_position() {
     let twists: Twists = [2, 2].into();
-    let (group, look) = (Group::new(&twists, &[]), all_apart(&twists));
-    assert_eq!((group.order(), arrangements(&look, &[])), (1u32.into(), 1u32.into()));
-    assert_eq!(group.formula(&look, &group.positions(&look)).to_string(), "1");
-    assert!(check_by_search(3, &group, &look, &[]) > 0);
+    let (group, coloring) = (Group::new(&twists, &[]), all_apart(&twists));
+    assert_eq!((group.order(), arrangements(&coloring, &[])), (1u32.into(), 1u32.into()));
+    assert_eq!(group.formula(&coloring, &group.positions(&coloring)).to_string(), "1");
+    assert!(check_by_search(3, &group, &coloring, &[]) > 0);
 }

@@ -10,7 +10,7 @@ use crate::testing::random_puzzle;
 
 /// The mean lengths of the words for random elements, exact and as they look. All are replayed.
 fn mean_lengths(puzzle: &Puzzle) -> (usize, usize) {
-    let (look, moves, rng) = (&puzzle.look, puzzle.generators(), &mut Rng::with_seed(1));
+    let (coloring, moves, rng) = (&puzzle.coloring, puzzle.generators(), &mut Rng::with_seed(1));
     let group = Group::new(&puzzle.twists, &moves);
     let words = ShortWords::new(&group, &moves).unwrap();
     let (mut exact, mut seen) = (0, 0);
@@ -27,9 +27,9 @@ fn mean_lengths(puzzle: &Puzzle) -> (usize, usize) {
             let amount = 2 * power.amount.unsigned_abs();
             assert!(amount > 0 && moves[power.of.index()].order() >= amount.into());
         }
-        let shorter = words.word_for_look(look, &element).unwrap();
-        let reached = look.apply(&look.solved, &puzzle.effect(&shorter));
-        assert_eq!(reached, look.apply(&look.solved, &element), "{}", puzzle.title);
+        let shorter = words.word_for_coloring(coloring, &element).unwrap();
+        let reached = coloring.apply(&coloring.solved, &puzzle.effect(&shorter));
+        assert_eq!(reached, coloring.apply(&coloring.solved, &element), "{}", puzzle.title);
         (exact, seen) = (exact + word.powers.len(), seen + shorter.powers.len());
     }
     let doubtful = tampering(rng, &puzzle.twists);

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::routes::{Route, Routes};
 use super::word::{Word, support};
 use crate::group::Group;
-use crate::puzzle::{Arrival, Look, Piece, Sequence, Slot, Transformation};
+use crate::puzzle::{Arrival, Coloring, Piece, Sequence, Slot, Transformation};
 
 /// Scores count in this fraction of a term.
 const UNIT: usize = 64;
@@ -24,11 +24,11 @@ const MAX_STAGE_POINTS: usize = 1 << 22;
 /// About the most bytes for the attempts of one stage.
 const MAX_BEAM_BYTES: usize = 1 << 27;
 
-/// Routes, and what they need to solve one look.
+/// Routes, and what they need to solve one coloring.
 #[derive(Debug)]
 pub(crate) struct Beam {
     routes: Routes,
-    look: Look,
+    coloring: Coloring,
     /// Where each slot's points begin. It has two for each twist, so that sums need no reducing.
     first_points: Vec<usize>,
     /// For each slot, the first stage that has it as its base.
@@ -51,7 +51,7 @@ struct Guide {
 type Choice = (usize, u32, u32, u32);
 
 impl Beam {
-    pub(crate) fn new(routes: Routes, look: &Look) -> Self {
+    pub(crate) fn new(routes: Routes, coloring: &Coloring) -> Self {
         let (tables, twists) = (&routes.words.tables, routes.words.alphabet.empty.element.twists());
         let mut points = 0;
         let begin = |&count: &u32| {
@@ -72,11 +72,12 @@ impl Beam {
             }
             weights.retain(|&weight| weight >= MIN_WEIGHT);
             weights.truncate(guided - stage - 1);
-            let (servers, estimates) = (servers(&routes, look, stage), estimates(&routes, stage));
+            let (servers, estimates) =
+                (servers(&routes, coloring, stage), estimates(&routes, stage));
             Guide { servers, estimates, weights }
         };
         let guides = (0..guided).map(guide).collect();
-        Self { routes, look: look.clone(), first_points, first_stages, guides }
+        Self { routes, coloring: coloring.clone(), first_points, first_stages, guides }
     }
 
     /// The width at which a search takes about `work`, within the bounds of memory.
@@ -94,8 +95,8 @@ impl Beam {
         (work / each.max(1)).min(MAX_BEAM_BYTES / (8 * slots + 8 * length + 200)).max(1)
     }
 
-    /// A sequence that solves what `element` of `group` makes of the solved look. All but the first
-    /// `variant` begin with turns of their own. `None` once `deadline` has passed.
+    /// A sequence that solves what `element` of `group` makes of the solved coloring. All but the
+    /// first `variant` begin with turns of their own. `None` once `deadline` has passed.
     pub(crate) fn solve(
         &self,
         group: &Group,
@@ -103,7 +104,7 @@ impl Beam {
         (width, variant): (usize, usize),
         deadline: Option<Instant>,
     ) -> Option<Sequence> {
-        let (words, look) = (&self.routes.words, &self.look);
+        let (words, coloring) = (&self.routes.words, &self.coloring);
         let (speller, turns) = (words.alphabet.speller(), &words.alphabet.turns);
         let mut start = Word { element: element.clone(), powers: Vec::new() };
         let mut digits = variant;
@@ -119,10 +120,10 @@ impl Beam {
                 speller
                     .join(&attempts[attempt as usize], &lists[list as usize][route as usize].word)
             };
-            // Two looks with one hash only cost an attempt.
+            // Two colorings with one hash only cost an attempt.
             let mut seen = FxHashSet::default();
             let is_new = |word: &Word| {
-                seen.insert(FxBuildHasher.hash_one(look.apply(&look.solved, &word.element)))
+                seen.insert(FxBuildHasher.hash_one(coloring.apply(&coloring.solved, &word.element)))
             };
             let next = choices.iter().map(follow).filter(is_new).take(width).collect_vec();
             if next.is_empty() {
@@ -131,14 +132,16 @@ impl Beam {
             attempts = next;
         }
 
-        let is_solved = |word: &&Word| look.apply(&look.solved, &word.element) == look.solved;
+        let is_solved =
+            |word: &&Word| coloring.apply(&coloring.solved, &word.element) == coloring.solved;
         let solved = attempts.iter().filter(is_solved);
         if let Some(best) = solved.min_by_key(|word| self.routes.prices.total(word)) {
             return Some(Sequence { powers: best.powers.clone() });
         }
         // The wrong ones of some alike pieces were taken. The tables' own words always get there.
         let stuck = &attempts[0];
-        let left = group.reach(look, &look.apply(&look.solved, &stuck.element))?.inverse();
+        let left =
+            group.reach(coloring, &coloring.apply(&coloring.solved, &stuck.element))?.inverse();
         let rest = Word { powers: words.word(&left)?.powers, element: left };
         Some(Sequence { powers: speller.join(stuck, &rest).powers })
     }
@@ -222,11 +225,12 @@ impl Beam {
     }
 }
 
-fn servers(routes: &Routes, look: &Look, stage: usize) -> Vec<Arrival> {
+fn servers(routes: &Routes, coloring: &Coloring, stage: usize) -> Vec<Arrival> {
     let table = &routes.words.tables[stage];
-    let goal = look.solved.pieces[table.base.index()];
-    let shown = look.shown_twists[goal.kind.index()];
-    let alike = look.solved.pieces.iter().enumerate().filter(|(_, piece)| piece.kind == goal.kind);
+    let goal = coloring.solved.pieces[table.base.index()];
+    let shown = coloring.shown_twists[goal.kind.index()];
+    let alike =
+        coloring.solved.pieces.iter().enumerate().filter(|(_, piece)| piece.kind == goal.kind);
     let twisted = |(slot, piece): (usize, &Piece)| {
         let least = (piece.twist + shown - goal.twist) % shown % table.modulus;
         let twists = (least..table.modulus).step_by(shown as usize);

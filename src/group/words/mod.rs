@@ -10,7 +10,7 @@ mod word;
 use fastrand::Rng;
 
 use super::Group;
-use crate::puzzle::{Arrival, Look, Piece, Sequence, Slot, Transformation};
+use crate::puzzle::{Arrival, Coloring, Piece, Sequence, Slot, Transformation};
 pub(crate) use beam::Beam;
 pub(crate) use routes::Routes;
 use tables::{Table, Tables};
@@ -67,26 +67,30 @@ impl ShortWords {
         Some(Sequence { powers: solved.powers })
     }
 
-    /// A sequence that takes `look.solved` to where `element` does, if that is in the group. Where
-    /// pieces are alike or twists hidden, it is mostly much shorter than [`Self::word`].
-    pub(crate) fn word_for_look(&self, look: &Look, element: &Transformation) -> Option<Sequence> {
+    /// A sequence that takes `coloring.solved` to where `element` does, if that is in the group.
+    /// Where pieces are alike or twists hidden, it is mostly much shorter than [`Self::word`].
+    pub(crate) fn word_for_coloring(
+        &self,
+        coloring: &Coloring,
+        element: &Transformation,
+    ) -> Option<Sequence> {
         let exact = self.word(element)?;
-        let wanted = look.apply(&look.solved, element);
+        let wanted = coloring.apply(&coloring.solved, element);
         let found =
             self.shortest(&self.alphabet.empty, exact.powers.len(), |speller, mut word, limit| {
-                let mut position = look.apply(&look.solved, &word.element);
+                let mut position = coloring.apply(&coloring.solved, &word.element);
                 for table in &self.tables {
                     let goal = wanted.pieces[table.base.index()];
                     let fits = |Arrival { slot, twist }: Arrival| {
                         let Piece { kind, twist: found } = position.pieces[slot.index()];
-                        let shown = look.shown_twists[kind.index()].min(table.modulus);
+                        let shown = coloring.shown_twists[kind.index()].min(table.modulus);
                         kind == goal.kind && (goal.twist + twist) % shown == found % shown
                     };
                     if !fits(home(table.base)) {
                         let entries = table.entries.iter().filter(|&&(from, _)| fits(from));
                         let entry =
                             entries.map(|(_, entry)| entry).min_by_key(|entry| entry.len())?;
-                        position = look.apply(&position, &entry.element);
+                        position = coloring.apply(&position, &entry.element);
                         word = Some(speller.join(&word, entry)).filter(|it| it.len() < limit)?;
                     }
                 }
@@ -95,7 +99,8 @@ impl ShortWords {
         Some(found.map_or(exact, |word| Sequence { powers: word.powers }))
     }
 
-    /// The shortest word under `limit` that `finish` makes of `start`, with a few turns added first.
+    /// The shortest word under `limit` that `finish` makes of `start`, with a few turns added
+    /// first.
     fn shortest(
         &self,
         start: &Word,

@@ -53,7 +53,7 @@ impl<'a> Graph<'a> {
         terms: &'a [Term],
         max_depth: Option<usize>,
     ) -> Result<Self, GraphTooLarge> {
-        let (look, rules) = (&puzzle.look, &puzzle.rules);
+        let (coloring, rules) = (&puzzle.coloring, &puzzle.rules);
         let (slots, ways) = (puzzle.twists.len().max(1), terms.len().max(1));
         let limit = MAX_POSITIONS
             .min(MAX_PIECES / slots)
@@ -62,8 +62,9 @@ impl<'a> Graph<'a> {
         let guards = terms.iter().map(|term| puzzle.guard(&term.sequence)).collect_vec();
         let inverses = terms.iter().map(|term| term.transformation.inverse()).collect_vec();
 
-        let solved =
-            [look.canonical(look.solved.clone())].into_iter().chain(puzzle.also_solved.clone());
+        let solved = [coloring.canonical(coloring.solved.clone())]
+            .into_iter()
+            .chain(puzzle.also_solved.clone());
         let mut nodes: IndexMap<_, _, FxBuildHasher> = solved.map(|it| (it, 0)).collect();
         let mut open: BinaryHeap<_> = (0..nodes.len()).map(|index| Reverse((0, index))).collect();
         while let Some(Reverse((distance, index))) = open.pop() {
@@ -77,7 +78,7 @@ impl<'a> Graph<'a> {
                 if max_depth.is_some_and(|most| distance > most) {
                     continue;
                 }
-                let before = look.canonical(look.apply(&position, inverse));
+                let before = coloring.canonical(coloring.apply(&position, inverse));
                 if guard.allows(rules, &before) && rules.forbidden_slot(&before).is_none() {
                     let entry = nodes.entry(before);
                     let (index, known) = (entry.index(), entry.or_insert(usize::MAX));
@@ -96,7 +97,8 @@ impl<'a> Graph<'a> {
         let mut edges = Vec::new();
         for (from, position) in nodes.keys().enumerate() {
             for term in guards.iter().positions(|guard| guard.allows(rules, position)) {
-                let after = look.canonical(look.apply(position, &terms[term].transformation));
+                let after =
+                    coloring.canonical(coloring.apply(position, &terms[term].transformation));
                 edges.extend(nodes.get_index_of(&after).map(|to| Edge { from, to, term }));
             }
         }

@@ -8,15 +8,15 @@ use crate::testing::{all_positions, random_puzzle};
 
 /// Compares the graph with one made by trying every term on every position that the moves reach.
 fn check(puzzle: &Puzzle, max_depth: Option<usize>) -> Option<usize> {
-    let (terms, look) = (puzzle.default_metrics()[0].terms(puzzle).unwrap(), &puzzle.look);
+    let (terms, coloring) = (puzzle.default_metrics()[0].terms(puzzle).unwrap(), &puzzle.coloring);
     let mut all = BTreeSet::new();
-    for solved in puzzle.also_solved.iter().chain([&look.solved]) {
-        let look = crate::puzzle::Look { solved: solved.clone(), ..look.clone() };
-        all.extend(all_positions(&look, &puzzle.generators(), 400)?);
+    for solved in puzzle.also_solved.iter().chain([&coloring.solved]) {
+        let coloring = crate::puzzle::Coloring { solved: solved.clone(), ..coloring.clone() };
+        all.extend(all_positions(&coloring, &puzzle.generators(), 400)?);
     }
     all.retain(|position| puzzle.rules.forbidden_slot(position).is_none());
     let edges = all.iter().cartesian_product(0..terms.len()).filter_map(|(from, term)| {
-        Some((from, look.canonical(puzzle.try_apply(from, &terms[term].sequence).ok()?), term))
+        Some((from, coloring.canonical(puzzle.try_apply(from, &terms[term].sequence).ok()?), term))
     });
     let mut edges = edges.collect_vec();
     let mut distances: BTreeMap<&Position, usize> =

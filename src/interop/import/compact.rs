@@ -41,7 +41,7 @@ impl Legend {
             )?;
         }
         match digits.next() {
-            None => Ok(self.position(&puzzle.look, &pieces)),
+            None => Ok(self.position(&puzzle.coloring, &pieces)),
             Some(_) => Err(fault("it is too long".into())),
         }
     }

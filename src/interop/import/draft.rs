@@ -34,7 +34,8 @@ pub(super) struct Draft {
     /// The names of entries that only serve to define others.
     pub dropped: Vec<Span>,
     pub steering: Steering,
-    /// The first `Ignore`, and for each slot that one marks, whether it marks the piece and the twist.
+    /// The first `Ignore`, and for each slot that one marks, whether it marks the piece and the
+    /// twist.
     pub ignored: Option<(Span, HashMap<usize, [bool; 2]>)>,
     pub illegal: Vec<Illegal>,
     /// For each bandage, its pieces in each set.
@@ -172,7 +173,7 @@ impl Draft {
         legend.comments = self.comments.iter().map(|it| it.text().trim_end().into()).collect();
         let title = if self.title.is_empty() { stem } else { &self.title };
         let mut puzzle = Puzzle::new(title.replace(char::is_control, " "), orbits, slot_names);
-        (puzzle.kinds, puzzle.look) = legend.coloring(&puzzle);
+        (puzzle.kinds, puzzle.coloring) = legend.coloring(&puzzle);
         legend.renamed = declare_moves(&self, &mut puzzle, diagnostics);
         if !diagnostics.has_errors() {
             declare_rules(&self, &legend, &mut puzzle, diagnostics);
@@ -184,7 +185,8 @@ impl Draft {
         (puzzle, legend)
     }
 
-    /// In ksolve++, `Ignore` leaves slots out of the goal. In ksolve+, it only lets scrambles do so.
+    /// In ksolve++, `Ignore` leaves slots out of the goal. In ksolve+, it only lets scrambles do
+    /// so.
     fn ignore(&self, legend: &mut Legend, puzzle: &mut Puzzle, diagnostics: &mut Diagnostics) {
         let Some((place, marks)) = &self.ignored else { return };
         if self.dialect != Dialect::KsolvePlusPlus {

@@ -94,7 +94,7 @@ impl PartialGoal {
         let mut own = self.legend.repainted(puzzle);
         let all = self.solved_positions(puzzle).expect("they were counted when the goal was made");
         if all.len() > 1 {
-            let listed = all.iter().map(|it| self.legend.position(&own.look, it)).collect();
+            let listed = all.iter().map(|it| self.legend.position(&own.coloring, it)).collect();
             own.set_solved(SolvedSet { listed, ..SolvedSet::default() })
                 .expect("they are within the limit");
         }

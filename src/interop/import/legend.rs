@@ -8,7 +8,7 @@ use super::Dialect;
 use super::goal::Wish;
 use super::sets::{Set, Sets};
 use crate::interop::names::make_distinct;
-use crate::puzzle::{Kind, Label, Look, OrbitId, Piece, PieceKind, Position, Puzzle, Slot};
+use crate::puzzle::{Coloring, Kind, Label, OrbitId, Piece, PieceKind, Position, Puzzle, Slot};
 
 /// The label of the pieces that a scramble's goal does not ask about.
 pub(super) const UNASKED: i64 = i64::MIN;
@@ -51,10 +51,14 @@ impl Legend {
         let (mut sets, mut solved) = (Sets::default(), Vec::new());
         for orbit in &puzzle.orbits {
             sets.push(&orbit.name, orbit.slot_range.len(), orbit.twists);
-            let labels = puzzle.look.labels(orbit.slots());
+            let labels = puzzle.coloring.labels(orbit.slots());
             solved.extend(orbit.slots().zip(labels).map(|(slot, label)| {
-                let Piece { kind, twist } = puzzle.look.solved.pieces[slot.index()];
-                Seen { label: label as i64, twist, shown: puzzle.look.shown_twists[kind.index()] }
+                let Piece { kind, twist } = puzzle.coloring.solved.pieces[slot.index()];
+                Seen {
+                    label: label as i64,
+                    twist,
+                    shown: puzzle.coloring.shown_twists[kind.index()],
+                }
             }));
         }
         Self { sets, first: 1, solved, ..Self::default() }
@@ -78,7 +82,7 @@ impl Legend {
     }
 
     /// The kinds and look of this solved position. Identical pieces get a color such as `EDGES_3`.
-    pub(super) fn coloring(&self, puzzle: &Puzzle) -> (Vec<PieceKind>, Look) {
+    pub(super) fn coloring(&self, puzzle: &Puzzle) -> (Vec<PieceKind>, Coloring) {
         let (mut kinds, mut shown_twists, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
         let mut colors: Vec<(usize, String)> = Vec::new();
         for (index, orbit) in puzzle.orbits.iter().enumerate() {
@@ -106,7 +110,7 @@ impl Legend {
         {
             kinds[kind].label = Label::Color(name);
         }
-        (kinds, Look { solved: Position { pieces }, shown_twists, interchangeable: Vec::new() })
+        (kinds, Coloring { solved: Position { pieces }, shown_twists, interchangeable: Vec::new() })
     }
 
     /// A sequence in the file's names for the moves, put into the puzzle's.
@@ -129,7 +133,7 @@ impl Legend {
     }
 }
 
-impl Look {
+impl Coloring {
     /// A number for the piece that starts in each of `slots`: from 0, as the kinds first appear.
     pub(in crate::interop) fn labels(&self, slots: impl Iterator<Item = Slot>) -> Vec<usize> {
         let mut labels: HashMap<Kind, usize> = HashMap::new();

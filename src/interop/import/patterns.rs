@@ -35,7 +35,7 @@ fn read(
         fits = fits.and_then(|()| check_pieces((&lists.set, &lists.span()), &seen, solved, 0));
         pieces[slots].copy_from_slice(&seen);
     }
-    let position = fits.map(|()| legend.position(&puzzle.look, &pieces));
+    let position = fits.map(|()| legend.position(&puzzle.coloring, &pieces));
     Some((written, position)).filter(|_| !diagnostics.has_errors())
 }
 

@@ -8,20 +8,20 @@ use super::legend::{Legend, Seen};
 use super::sets::Set;
 use crate::language::{Diagnostic, Span};
 use crate::lean::LeanSorted;
-use crate::puzzle::{Kind, Look, Piece, Position, Puzzle};
+use crate::puzzle::{Coloring, Kind, Piece, Position, Puzzle};
 
 impl Legend {
-    /// The position of `pieces`, in which each set has passed [`check_pieces`]. `look` is this
+    /// The position of `pieces`, in which each set has passed [`check_pieces`]. `coloring` is this
     /// legend's.
-    pub(super) fn position(&self, look: &Look, pieces: &[Seen]) -> Position {
-        let mut position = look.solved.clone();
+    pub(super) fn position(&self, coloring: &Coloring, pieces: &[Seen]) -> Position {
+        let mut position = coloring.solved.clone();
         for set in &self.sets.list {
             let homes: HashMap<_, _> =
                 set.slots.clone().map(|slot| (self.solved[slot].sort(), slot)).collect();
             for slot in set.slots.clone() {
-                let kind = look.solved.pieces[homes[&pieces[slot].sort()]].kind;
+                let kind = coloring.solved.pieces[homes[&pieces[slot].sort()]].kind;
                 position.pieces[slot] =
-                    Piece { kind, twist: pieces[slot].twist % look.shown_twists[kind.index()] };
+                    Piece { kind, twist: pieces[slot].twist % coloring.shown_twists[kind.index()] };
             }
         }
         position
@@ -32,15 +32,15 @@ impl Legend {
         let is_kept =
             |(is_ruled, (old, new)): (bool, (&Seen, &Seen))| old.label == new.label || !is_ruled;
         puzzle.also_solved.is_empty()
-            && puzzle.look.interchangeable.is_empty()
+            && puzzle.coloring.interchangeable.is_empty()
             && puzzle.ruled_slots().into_iter().zip(self.solved.iter().zip(goal)).all(is_kept)
     }
 
     /// `puzzle` with this legend's solved position. A rule stays with the slots where its pieces
     /// start.
     pub(crate) fn repainted(&self, puzzle: &Puzzle) -> Puzzle {
-        let (kinds, look) = self.coloring(puzzle);
-        let pairs = puzzle.look.solved.pieces.iter().zip(&look.solved.pieces);
+        let (kinds, coloring) = self.coloring(puzzle);
+        let pairs = puzzle.coloring.solved.pieces.iter().zip(&coloring.solved.pieces);
         let new_kinds: HashMap<Kind, Kind> = pairs.map(|(old, new)| (old.kind, new.kind)).collect();
         let mut rules = puzzle.rules.clone();
         let placings =
@@ -48,7 +48,7 @@ impl Legend {
         for kind in rules.bandages.iter_mut().chain(placings.map(|it| &mut it.kinds)).flatten() {
             *kind = new_kinds[kind];
         }
-        Puzzle { kinds, look, rules, solved_set: Default::default(), ..puzzle.clone() }
+        Puzzle { kinds, coloring, rules, solved_set: Default::default(), ..puzzle.clone() }
     }
 }
 
@@ -59,7 +59,7 @@ impl Puzzle {
         let placings = rules.forbidden.iter().chain(rules.needs.iter().map(|need| &need.placing));
         let ruled = rules.bandages.iter().chain(placings.map(|it| &it.kinds)).flatten();
         let ruled: HashSet<Kind> = ruled.copied().collect();
-        self.look.solved.pieces.iter().map(|piece| ruled.contains(&piece.kind)).collect()
+        self.coloring.solved.pieces.iter().map(|piece| ruled.contains(&piece.kind)).collect()
     }
 }
 

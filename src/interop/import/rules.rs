@@ -23,7 +23,7 @@ pub(super) fn declare_rules(
 ) {
     let of_set = |set: &Set| (set.slots.start, Vec::from_iter(legend.homes(set)));
     let homes = Homes(draft.sets.list.iter().map(of_set).collect());
-    let kind = |slot: Slot| puzzle.look.solved.pieces[slot.index()].kind;
+    let kind = |slot: Slot| puzzle.coloring.solved.pieces[slot.index()].kind;
 
     let mut forbidden: BTreeMap<Slot, Vec<Kind>> = BTreeMap::new();
     for illegal in &draft.illegal {
@@ -114,7 +114,7 @@ fn refuse_shrinking_layers(draft: &Draft, puzzle: &Puzzle, diagnostics: &mut Dia
     let bandaged = puzzle.rules.bandages.iter().flatten();
     let orbits: HashSet<_> = bandaged.map(|kind| puzzle.kinds[kind.index()].orbit).collect();
     let is_bandaged = |cycle: &&Vec<Arrival>| {
-        let kind = puzzle.look.solved.pieces[cycle[0].slot.index()].kind;
+        let kind = puzzle.coloring.solved.pieces[cycle[0].slot.index()].kind;
         orbits.contains(&puzzle.kinds[kind.index()].orbit)
     };
     for each in &puzzle.moves {

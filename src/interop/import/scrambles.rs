@@ -213,7 +213,7 @@ impl Reader<'_> {
     fn sequence(&mut self, heading: &Span, name: &str) -> Result<Held, Diagnostic> {
         let words = self.contents(heading);
         let (Some(first), Some(last)) = (words.first(), words.last()) else {
-            let solved = &self.puzzle.look.solved;
+            let solved = &self.puzzle.coloring.solved;
             if name.contains(' ')
                 && read_scramble(self.puzzle, name).is_ok_and(|it| it.seen != *solved)
             {
@@ -254,7 +254,7 @@ impl Reader<'_> {
 
 /// The end of a long random walk, which is the same each time.
 fn random_position(puzzle: &Puzzle, seed: u64) -> Position {
-    let (mut rng, mut position) = (Rng::with_seed(seed), puzzle.look.solved.clone());
+    let (mut rng, mut position) = (Rng::with_seed(seed), puzzle.coloring.solved.clone());
     let order = |it: &Move| it.transformation.order().to_i64().unwrap_or(i64::MAX).min(1000);
     let orders: Vec<i64> = puzzle.moves.iter().map(order).collect();
     for _ in (0..RANDOM_MOVES).take_while(|_| !orders.is_empty()) {

@@ -91,7 +91,7 @@ impl<'a> State<'a> {
     ) -> Result<(Position, Option<PartialGoal>), Diagnostic> {
         let Self { legend, pieces, wishes, .. } = self;
         if !self.is_marked {
-            return Ok((legend.position(&puzzle.look, &pieces), None));
+            return Ok((legend.position(&puzzle.coloring, &pieces), None));
         }
         let is_met = pieces.iter().zip(&legend.solved).zip(&wishes).all(|((is, home), wish)| {
             (!wish.piece || is.label == home.label)
@@ -99,7 +99,7 @@ impl<'a> State<'a> {
         });
         match PartialGoal::new((puzzle, legend), wishes, pieces) {
             Ok((goal, position)) => Ok((position, Some(goal))),
-            Err(_) if is_met => Ok((puzzle.look.solved.clone(), None)),
+            Err(_) if is_met => Ok((puzzle.coloring.solved.clone(), None)),
             Err(obstacle) => Err(obstacle.explain(heading, "the `?` marks of this scramble")),
         }
     }
@@ -131,7 +131,8 @@ fn warn_of_marked_pieces(
 }
 
 /// The label of each piece. Where some pieces are identical, a list may instead number all of them,
-/// by the slots where they start. No such list fits the labels, so there is no doubt which is meant.
+/// by the slots where they start. No such list fits the labels, so there is no doubt which is
+/// meant.
 fn labels(Lists { pieces, .. }: &Lists, solved: &[Seen], first: i64) -> Vec<i64> {
     let written = pieces.iter().map(|cell| cell.value.map_or(UNASKED, |it| it - first));
     let by_slot = !solved.iter().map(|it| it.label).all_unique()

@@ -53,7 +53,7 @@ fn own_needs(puzzle: &Puzzle) -> impl Iterator<Item = (MoveId, Placing)> {
         // A need that nothing meets is written as two that exclude each other.
         let lists = if kinds.is_empty() {
             let kinds = puzzle.orbit_of(slot).slots();
-            let kinds = kinds.map(|it| puzzle.look.solved.pieces[it.index()].kind);
+            let kinds = kinds.map(|it| puzzle.coloring.solved.pieces[it.index()].kind);
             kinds.unique().take(2).map(|kind| vec![kind]).collect()
         } else {
             vec![kinds.clone()]
@@ -84,7 +84,7 @@ struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     fn new(lists: &'a Lists<'a>) -> Self {
         let puzzle = lists.puzzle;
-        let kinds = puzzle.look.solved.pieces.iter().map(|piece| piece.kind);
+        let kinds = puzzle.coloring.solved.pieces.iter().map(|piece| piece.kind);
         let colored = puzzle.kinds.iter().positions(|kind| !matches!(kind.label, Label::Home(_)));
         let mut by_color = colored.map(Kind::new).into_group_map_by(|&it| puzzle.word_for(it));
         by_color.retain(|color, _| !lists.is_place(color));

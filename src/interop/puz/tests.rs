@@ -23,7 +23,7 @@ fn meaning(puzzle: &Puzzle) -> impl PartialEq + std::fmt::Debug + use<> {
     });
     (
         (puzzle.title.clone(), puzzle.slot_names.clone(), puzzle.twists.clone()),
-        (puzzle.kinds.clone(), puzzle.look.clone(), puzzle.also_solved.clone()),
+        (puzzle.kinds.clone(), puzzle.coloring.clone(), puzzle.also_solved.clone()),
         (moves.collect_vec(), metrics.collect_vec()),
         BTreeSet::from_iter(puzzle.rules.bandages.clone()),
         (puzzle.sequences.clone(), puzzle.stages.clone()),
@@ -158,6 +158,6 @@ fn names_from_other_formats_become_words() {
     assert_eq!(read.generators(), puzzle.generators());
     assert_eq!(read.moves.iter().map(|each| &each.name).join(" "), "2_3Rw_ 2_3Rw 12_ rest_");
     assert_eq!(read.sequences[0].phrase.sequence, puzzle.sequences[0].phrase.sequence);
-    assert_eq!(read.write_position(&read.look.solved), "my_orbit: c_ bu2192 c d");
+    assert_eq!(read.write_position(&read.coloring.solved), "my_orbit: c_ bu2192 c d");
     assert_eq!(to_puz(&puzzle).losses.len(), 7);
 }

@@ -59,11 +59,11 @@ pub(super) fn sets(puzzle: &Puzzle, moves: &[Transformation]) -> Result<Vec<Set>
 }
 
 fn piece(puzzle: &Puzzle, home: Slot) -> Piece {
-    puzzle.look.solved.pieces[home.index()]
+    puzzle.coloring.solved.pieces[home.index()]
 }
 
 fn shown_twists(puzzle: &Puzzle, home: Slot) -> u32 {
-    puzzle.look.shown_twists[piece(puzzle, home).kind.index()]
+    puzzle.coloring.shown_twists[piece(puzzle, home).kind.index()]
 }
 
 impl Set {
@@ -86,7 +86,7 @@ impl Set {
     }
 
     pub(super) fn solved(&self, puzzle: &Puzzle) -> Vec<String> {
-        let labels = puzzle.look.labels(self.slots.iter().copied());
+        let labels = puzzle.coloring.labels(self.slots.iter().copied());
         let twist = |&slot: &Slot| match shown_twists(puzzle, slot) {
             1 => "?".into(),
             _ => piece(puzzle, slot).twist.to_string(),
@@ -94,7 +94,8 @@ impl Set {
         self.block(labels.iter().map(|it| it + 1).join(" "), self.slots.iter().map(twist).join(" "))
     }
 
-    /// For each slot, the one from which it gets its piece; then the twist of the piece that leaves.
+    /// For each slot, the one from which it gets its piece; then the twist of the piece that
+    /// leaves.
     pub(super) fn moved(&self, transformation: &Transformation) -> Vec<String> {
         if !self.slots.iter().any(|&slot| transformation.touches(slot)) {
             return Vec::new();
@@ -113,7 +114,7 @@ impl Set {
     pub(super) fn illegal(&self, puzzle: &Puzzle) -> Result<Vec<String>, Refusal> {
         let kinds = self.slots.iter().map(|&slot| piece(puzzle, slot).kind);
         let labels: HashMap<_, _> =
-            kinds.zip(puzzle.look.labels(self.slots.iter().copied())).collect();
+            kinds.zip(puzzle.coloring.labels(self.slots.iter().copied())).collect();
         let mut lines = Vec::new();
         for placing in &puzzle.rules.forbidden {
             let Ok(nth) = self.slots.binary_search(&placing.slot) else { continue };

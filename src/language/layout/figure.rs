@@ -20,13 +20,13 @@ pub(in crate::language) struct Figure {
     pub word: Span,
     /// None if the word is a declared shape's name.
     pub outline: Option<Outline>,
-    steps: Vec<Step>,
+    steps: Vec<Placing>,
     pub tint: Option<(Tint, Span)>,
     pub loose: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Step {
+enum Placing {
     Fixed(Placement),
     /// Each copy is turned further than the last.
     Around {
@@ -61,11 +61,11 @@ impl Figure {
         cursor.peek().map_or(Ok(figure), |_| Err(cursor.expected(&wanted)))
     }
 
-    fn add(&mut self, step: Step, clause: &Span) -> Result<(), Diagnostic> {
+    fn add(&mut self, step: Placing, clause: &Span) -> Result<(), Diagnostic> {
         let is_spread = self.is_spread();
         match (self.steps.last_mut(), step) {
-            (Some(Step::Fixed(last)), Step::Fixed(next)) => *last = last.then(next),
-            (_, Step::Around { .. } | Step::Grid { .. }) if is_spread => {
+            (Some(Placing::Fixed(last)), Placing::Fixed(next)) => *last = last.then(next),
+            (_, Placing::Around { .. } | Placing::Grid { .. }) if is_spread => {
                 let message = "a statement has one `around` or `grid` at most";
                 return Err(Diagnostic::error(clause, message));
             }
@@ -76,17 +76,17 @@ impl Figure {
 
     /// Whether its copies go to different places.
     pub(super) fn is_spread(&self) -> bool {
-        self.steps.iter().any(|step| !matches!(step, Step::Fixed(_)))
+        self.steps.iter().any(|step| !matches!(step, Placing::Fixed(_)))
     }
 
     /// Where the `nth` of `count` copies goes.
     pub(in crate::language) fn placement(&self, nth: usize, count: usize) -> Placement {
         let placements = self.steps.iter().map(|&step| match step {
-            Step::Fixed(placement) => placement,
-            Step::Around { centre, by } => {
+            Placing::Fixed(placement) => placement,
+            Placing::Around { centre, by } => {
                 Placement::turn(centre, by.unwrap_or(360.0 / count as f64) * nth as f64)
             }
-            Step::Grid { columns, pitch } => {
+            Placing::Grid { columns, pitch } => {
                 let off_centre =
                     |place: usize, places: usize| place as f64 - (places - 1) as f64 / 2.0;
                 let column = off_centre(nth % columns, columns);
@@ -98,19 +98,19 @@ impl Figure {
     }
 }
 
-fn parse_step(word: &str, cursor: &mut Cursor) -> Result<Step, Diagnostic> {
+fn parse_step(word: &str, cursor: &mut Cursor) -> Result<Placing, Diagnostic> {
     Ok(match word {
-        "at" => Step::Fixed(Placement::shift(point(cursor)?)),
+        "at" => Placing::Fixed(Placement::shift(point(cursor)?)),
         "turned" => {
             let (degrees, _) = angle(cursor)?;
             let centre = cursor.take_word("about").map(|_| point(cursor)).transpose()?;
-            Step::Fixed(Placement::turn(centre.unwrap_or_default(), degrees))
+            Placing::Fixed(Placement::turn(centre.unwrap_or_default(), degrees))
         }
-        "around" => Step::Around {
+        "around" => Placing::Around {
             centre: point(cursor)?,
             by: cursor.take_word("by").map(|_| angle(cursor)).transpose()?.map(|(by, _)| by),
         },
-        _ => Step::Grid {
+        _ => Placing::Grid {
             columns: count(cursor, "the number of columns", 1, 1 << 16)?,
             pitch: cursor.take_word("by").map_or(Ok(Point::new(1.0, 1.0)), |_| point(cursor))?,
         },

@@ -141,7 +141,7 @@ pub(in crate::language) fn read_facelets(
     let shown = places.iter().zip(colors).zip(&letters);
     let shown =
         shown.filter_map(|((place, color), at)| Some((place.1?, (color, span_of(at))))).collect();
-    let mut seen = puzzle.look.solved.clone();
+    let mut seen = puzzle.coloring.solved.clone();
     for orbit in &puzzle.orbits {
         reader.read_orbit(orbit, &shown, whole, &mut seen)?;
     }
@@ -198,13 +198,13 @@ impl Reader<'_> {
         whole: &Span,
         position: &mut Position,
     ) -> Result<(), Diagnostic> {
-        let (puzzle, look) = (self.puzzle, &self.puzzle.look);
+        let (puzzle, coloring) = (self.puzzle, &self.puzzle.coloring);
         let count = orbit.slots().next().map_or(0, |slot| self.sticker_count(slot));
         // Twists that no sticker shows would be guessed.
         if count < orbit.twists as usize
-            && orbit
-                .slots()
-                .any(|it| look.shown_twists[look.solved.pieces[it.index()].kind.index()] > 1)
+            && orbit.slots().any(|it| {
+                coloring.shown_twists[coloring.solved.pieces[it.index()].kind.index()] > 1
+            })
         {
             let message = format!("the facelets do not show the twists of orbit `{}`", orbit.name);
             return Err(
@@ -219,8 +219,9 @@ impl Reader<'_> {
             for nth in 0..count {
                 colors[sticker_after(nth, count, gained, orbit.twists)] = self.homes[&(home, nth)];
             }
-            let Piece { kind, twist } = look.solved.pieces[home.index()];
-            let piece = Piece { kind, twist: (twist + gained) % look.shown_twists[kind.index()] };
+            let Piece { kind, twist } = coloring.solved.pieces[home.index()];
+            let piece =
+                Piece { kind, twist: (twist + gained) % coloring.shown_twists[kind.index()] };
             let pieces = by_colors.entry(colors).or_default();
             pieces.extend((!pieces.contains(&piece)).then_some(piece));
         }

@@ -96,7 +96,11 @@ fn no_word_is_reserved() {
         let plain = "puzzle \"[n] [1+1]\"\norbit N twist 2 { a\nN b }\norbit o { c,\nN2 }\nmove N = (a\nN b)
             color N = a,\nN\nignore twist b,\nN a\nmetric N \"[N]\" = [N, N2] N,\nN'";
         let [named, plain] = [plain.replace('N', word), plain.into()].map(|text| puzzle(&text));
-        assert_eq!((&named.look, named.generators()), (&plain.look, plain.generators()), "{word}");
+        assert_eq!(
+            (&named.coloring, named.generators()),
+            (&plain.coloring, plain.generators()),
+            "{word}"
+        );
         assert_eq!(named.metrics[0].rule, plain.metrics[0].rule, "{word}");
         assert_eq!(named.title, "[n] [1+1]");
     }

@@ -42,12 +42,12 @@ fn after(puzzle: &Puzzle, scramble: &str) -> String {
 fn plain_levels(puzzle: &Puzzle, metric: &str, most: usize) -> Vec<usize> {
     let terms = puzzle.metric(metric).unwrap().terms(puzzle).unwrap();
     let mut level = puzzle.also_solved.clone();
-    level.push(puzzle.look.canonical(puzzle.look.solved.clone()));
+    level.push(puzzle.coloring.canonical(puzzle.coloring.solved.clone()));
     let (mut seen, mut counts) = (HashSet::<_>::from_iter(level.clone()), vec![level.len()]);
     while counts.len() < most {
         let next = itertools::iproduct!(&level, &terms)
             .filter_map(|(position, term)| puzzle.try_apply(position, &term.sequence).ok())
-            .map(|position| puzzle.look.canonical(position));
+            .map(|position| puzzle.coloring.canonical(position));
         level = next.filter(|position| seen.insert(position.clone())).collect();
         if level.is_empty() {
             break;

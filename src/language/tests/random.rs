@@ -18,7 +18,7 @@ fn whatever_is_written_reads_back() {
         };
         let sequence: Sequence = (0..seed % 8).map(power).collect();
         let effect = puzzle.effect(&sequence);
-        let position = puzzle.look.apply(&puzzle.look.solved, &effect);
+        let position = puzzle.coloring.apply(&puzzle.coloring.solved, &effect);
 
         let read = read_sequence(&puzzle, &puzzle.write_sequence(&sequence)).unwrap();
         let sizes = |sequence: &Sequence| {

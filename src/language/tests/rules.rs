@@ -95,7 +95,8 @@ fn a_sliding_block() {
         require tile in d before DE\nrequire tile in e before EF
         require gap in b before AB\nrequire gap in c before BC\nrequire gap in d before AD
         require gap in e before DE BE\nrequire gap in f before EF CF";
-    // The tiles lie anywhere in four cells while the block is at the left, and else both at the right.
+    // The tiles lie anywhere in four cells while the block is at the left, and else both at the
+    // right.
     assert_eq!(plain_levels(&puzzle(tray), "step", 9).iter().sum::<usize>(), 6 + 1);
 }
 
@@ -106,7 +107,7 @@ fn a_guard_agrees_with_trying_the_sequence() {
         "{DISKS}rotation y = (a g) (b f) (c e) (l r)\nmove S = (a g)\nbandage a b\nforbid c in f
          require {{ a..e }} in d before R\nrequire {{ a..c g }} in a before S"
     ));
-    let (rng, mut position, mut done) = (&mut Rng::with_seed(1), disks.look.solved.clone(), 0);
+    let (rng, mut position, mut done) = (&mut Rng::with_seed(1), disks.coloring.solved.clone(), 0);
     for _ in 0..3000 {
         let length = rng.usize(1..4);
         let power = |_| Power { of: MoveId::new(rng.usize(..4)), amount: rng.i64(-3..=3) };

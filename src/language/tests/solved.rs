@@ -22,8 +22,8 @@ fn a_twist_shows_modulo_a_divisor() {
     assert_eq!(positions(&text), (12, "12".into()));
     // What one statement hides, another cannot show.
     let both = format!("{dials}show twist mod 4 = o\nshow twist mod 6 = a\nshow twist mod 12 = b");
-    assert_eq!(puzzle(&both).look.shown_twists, [2, 4]);
-    assert_eq!(puzzle(&format!("{dials}show twist mod 1 = a")).look.shown_twists, [1, 12]);
+    assert_eq!(puzzle(&both).coloring.shown_twists, [2, 4]);
+    assert_eq!(puzzle(&format!("{dials}show twist mod 1 = a")).coloring.shown_twists, [1, 12]);
 }
 
 #[test]

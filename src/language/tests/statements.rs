@@ -3,7 +3,7 @@ use crate::puzzle::{Arrival, Kind, MetricRule, Puzzle, Slot};
 
 fn solved(text: &str) -> String {
     let puzzle = puzzle(text);
-    puzzle.write_position(&puzzle.look.solved)
+    puzzle.write_position(&puzzle.coloring.solved)
 }
 
 fn first_move(text: &str) -> String {
@@ -83,13 +83,13 @@ fn colors_and_blanks_make_kinds() {
     ] {
         assert_eq!(solved(&format!("{orbits}{statements}")), expected, "{statements}");
     }
-    let look =
-        puzzle(&format!("{orbits}color red = a b e\nignore twist c\nignore pieces d f")).look;
+    let coloring =
+        puzzle(&format!("{orbits}color red = a b e\nignore twist c\nignore pieces d f")).coloring;
     assert_eq!(
-        look.solved.pieces.iter().map(|piece| piece.kind.index()).collect::<Vec<_>>(),
+        coloring.solved.pieces.iter().map(|piece| piece.kind.index()).collect::<Vec<_>>(),
         [0, 0, 1, 2, 3, 4, 5]
     );
-    assert_eq!(look.shown_twists, [2, 1, 1, 1, 1, 1]);
+    assert_eq!(coloring.shown_twists, [2, 1, 1, 1, 1, 1]);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn interchangeable_colors_are_aligned_by_orbit() {
         ignore pieces g\ninterchangeable blue red\ninterchangeable x y";
     let kinds = |indices: &[usize]| indices.iter().copied().map(Kind::new).collect::<Vec<_>>();
     assert_eq!(
-        puzzle(text).look.interchangeable,
+        puzzle(text).coloring.interchangeable,
         [[kinds(&[1, 4]), kinds(&[0, 5])], [kinds(&[2]), kinds(&[3])]]
     );
 }

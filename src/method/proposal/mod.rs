@@ -85,8 +85,9 @@ fn part_size(mechanism: &Mechanism, settled: &Settled, family: &[Slot]) -> usize
     let splits = matches!(mechanism.family(family[0]), Family::Kind(..))
         && settled.cases(family) > settled.cases(&[]) * MAX_FAMILY_CASES
         && {
-            let look = settled.look(family);
-            mechanism.group.positions(&look) == arrangements(&look, &mechanism.puzzle.generators())
+            let coloring = settled.coloring(family);
+            mechanism.group.positions(&coloring)
+                == arrangements(&coloring, &mechanism.puzzle.generators())
         };
     if splits { 1 } else { family.len() }
 }

@@ -15,7 +15,7 @@ use super::settled::Settled;
 use crate::lean::LeanSort;
 use crate::method::chain::Chain;
 use crate::puzzle::{
-    Arrival, Look, Metric, Power, Puzzle, Sequence, Slot, TooManyTerms, Transformation,
+    Arrival, Coloring, Metric, Power, Puzzle, Sequence, Slot, TooManyTerms, Transformation,
 };
 
 /// The most ways that are compared in one narrowing.
@@ -84,7 +84,7 @@ impl Pool {
             .filter(|&slot| mechanism.exchanged[mechanism.kind(slot).index()].is_none())
             .collect_vec();
         let mut by_effect: FxHashMap<Transformation, Candidate> = FxHashMap::default();
-        self.round_trips(&settled.look(&[]), |mut found| {
+        self.round_trips(&settled.coloring(&[]), |mut found| {
             let mut arrivals = found.effect.arrivals().to_vec();
             forgotten.iter().for_each(|&slot| arrivals[slot.index()] = Arrival { slot, twist: 0 });
             found.effect = Transformation::new(twists, arrivals);
@@ -121,15 +121,16 @@ impl Pool {
         Self { candidates, moves: self.moves.clone() }
     }
 
-    /// Reports sequences that leave `look` solved, searching from the nearest positions outwards.
-    fn round_trips(&self, look: &Look, mut report: impl FnMut(Candidate)) {
+    /// Reports sequences that leave `coloring` solved, searching from the nearest positions
+    /// outwards.
+    fn round_trips(&self, coloring: &Coloring, mut report: impl FnMut(Candidate)) {
         let Some(any) = self.candidates.first() else { return };
         let stay = Candidate {
             sequence: Sequence::default(),
             effect: Transformation::identity(any.effect.twists()),
         };
         let mut numbers = FxHashMap::default();
-        numbers.insert(look.canonical(look.solved.clone()), 0);
+        numbers.insert(coloring.canonical(coloring.solved.clone()), 0);
         // For each position, the shortest known way back from it.
         let mut ways_back = vec![stay];
         let mut open = BinaryHeap::from([Reverse((0, 0))]);
@@ -141,7 +142,8 @@ impl Pool {
             let way_out = self.inverse(&ways_back[number]);
             compared += self.candidates.len();
             for way in self.candidates.iter().map(|each| self.join(&way_out, each)) {
-                let end = match numbers.entry(look.canonical(look.apply(&look.solved, &way.effect)))
+                let end = match numbers
+                    .entry(coloring.canonical(coloring.apply(&coloring.solved, &way.effect)))
                 {
                     Entry::Vacant(entry) => {
                         ways_back.push(self.inverse(&way));

@@ -42,9 +42,9 @@ impl<'a> Selector<'a> {
         settled: &Settled,
         pool: &Pool,
     ) -> Result<Vec<Sequence>, MethodError> {
-        let (mechanism, budget, look, cases) =
-            (self.mechanism, self.budget, settled.look(&[]), settled.cases(&[]));
-        let keys = Keys::new(mechanism, &look, |slot| !settled.closed.contains(&slot));
+        let (mechanism, budget, coloring, cases) =
+            (self.mechanism, self.budget, settled.coloring(&[]), settled.cases(&[]));
+        let keys = Keys::new(mechanism, &coloring, |slot| !settled.closed.contains(&slot));
         let tabulate = |chosen: &[Sequence]| {
             let [turn, _] = Metric::built_in();
             let phrase = |sequence: &Sequence| Phrase {
@@ -54,7 +54,7 @@ impl<'a> Selector<'a> {
             let terms =
                 listed_terms(mechanism.puzzle, &chosen.iter().map(phrase).collect_vec(), &turn, 0)?;
             let costed = terms.iter().map(|term| (&term.transformation, term.cost));
-            let solved = Span { starts: vec![look.solved.clone()], generators: Vec::new() };
+            let solved = Span { starts: vec![coloring.solved.clone()], generators: Vec::new() };
             Table::new(&keys, &solved, costed, budget.limit(&keys, terms.len()))
                 .map_err(|_| MethodError::NoSmallStage(describe(mechanism, &settled.open)))
         };
@@ -68,18 +68,18 @@ impl<'a> Selector<'a> {
                 .map(|_| keys.position(table.key(rng.u32(..table.len() as u32))))
                 .collect_vec();
             let leads_out = |each: &&Candidate| {
-                samples.iter().any(|from| is_new(look.apply(from, &each.effect)))
+                samples.iter().any(|from| is_new(coloring.apply(from, &each.effect)))
             };
             chosen.push(match pool.candidates.iter().find(leads_out) {
                 Some(found) => found.sequence.clone(),
                 None => {
-                    let keeping = settled.closed_look();
+                    let keeping = settled.closed_coloring();
                     let mut drawn =
                         std::iter::repeat_with(|| mechanism.random_keeping(&keeping, rng));
-                    let element = drawn.find(|each| is_new(look.apply(&look.solved, each)));
+                    let element = drawn.find(|each| is_new(coloring.apply(&coloring.solved, each)));
                     let words = self.words()?;
                     element
-                        .and_then(|it| words.word_for_look(&look, &it))
+                        .and_then(|it| words.word_for_coloring(&coloring, &it))
                         .ok_or(MethodError::Wrong)?
                 }
             });
@@ -90,7 +90,7 @@ impl<'a> Selector<'a> {
             // A shortcut at least halves its case. The best save most for each of their own moves.
             let shortcuts = pool.candidates.iter().filter_map(|each| {
                 let ends = [each.effect.clone(), each.effect.inverse()]
-                    .map(|it| keys.key(&look.apply(&look.solved, &it)));
+                    .map(|it| keys.key(&coloring.apply(&coloring.solved, &it)));
                 let cost = table.cost(&keys, &keys.position(&ends[0]))? as usize;
                 (cost >= 2 * each.len()).then(|| {
                     (Reverse(cost * 64 / each.len()), ends.into_iter().min(), &each.sequence)

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 
 use crate::lean::LeanSorted;
 use crate::method::mechanism::Mechanism;
-use crate::method::view::look_of_classes;
-use crate::puzzle::{Kind, Look, Slot};
+use crate::method::view::coloring_of_classes;
+use crate::puzzle::{Coloring, Kind, Slot};
 
 pub(super) struct Settled<'a> {
     pub mechanism: &'a Mechanism<'a>,
@@ -27,32 +27,33 @@ impl<'a> Settled<'a> {
     pub(super) fn close(&mut self) -> Vec<Slot> {
         let slots = self.open.drain(..).lean_sorted().collect_vec();
         self.closed.extend(&slots);
-        self.closed_positions = self.mechanism.group.positions(&self.closed_look());
+        self.closed_positions = self.mechanism.group.positions(&self.closed_coloring());
         slots
     }
 
     /// The cases of the open stage, were it to take `more` slots too.
     pub(super) fn cases(&self, more: &[Slot]) -> BigUint {
-        self.mechanism.group.positions(&self.look(more)) / &self.closed_positions
+        self.mechanism.group.positions(&self.coloring(more)) / &self.closed_positions
     }
 
-    /// The look of the settled pieces and `more`, with those of the finished stages told apart.
-    pub(super) fn look(&self, more: &[Slot]) -> Look {
-        self.look_of(&[&self.closed, &[&self.open, more].concat()])
+    /// The coloring of the settled pieces and `more`, with those of the finished stages told apart.
+    pub(super) fn coloring(&self, more: &[Slot]) -> Coloring {
+        self.coloring_of(&[&self.closed, &[&self.open, more].concat()])
     }
 
-    pub(super) fn closed_look(&self) -> Look {
-        self.look_of(&[&self.closed])
+    pub(super) fn closed_coloring(&self) -> Coloring {
+        self.coloring_of(&[&self.closed])
     }
 
-    /// The look in which just the pieces of `lists` show, and no two of different lists are alike.
-    fn look_of(&self, lists: &[&[Slot]]) -> Look {
-        let (mechanism, whole) = (self.mechanism, &self.mechanism.puzzle.look);
+    /// The coloring in which just the pieces of `lists` show, and no two of different lists are
+    /// alike.
+    fn coloring_of(&self, lists: &[&[Slot]]) -> Coloring {
+        let (mechanism, whole) = (self.mechanism, &self.mechanism.puzzle.coloring);
         let mut list_of = vec![None; mechanism.regions.len()];
         for (number, list) in lists.iter().enumerate() {
             list.iter().for_each(|slot| list_of[slot.index()] = Some(number));
         }
-        let mut look = look_of_classes(mechanism.slots().map(|slot| {
+        let mut coloring = coloring_of_classes(mechanism.slots().map(|slot| {
             let class = list_of[slot.index()].map(|list| (list, mechanism.kind(slot)));
             let shown = class.map_or(1, |(_, kind)| whole.shown_twists[kind.index()]);
             ((mechanism.region(slot), class), shown)
@@ -60,12 +61,12 @@ impl<'a> Settled<'a> {
         // Interchangeable colors are settled together in each orbit, so their lists stay aligned.
         let shown = |kind: &Kind| {
             let slot = whole.solved.pieces.iter().position(|piece| piece.kind == *kind)?;
-            list_of[slot].map(|_| look.solved.pieces[slot].kind)
+            list_of[slot].map(|_| coloring.solved.pieces[slot].kind)
         };
         let sets = whole.interchangeable.iter().map(|set| {
             set.iter().map(|color| color.iter().filter_map(shown).collect_vec()).collect_vec()
         });
-        look.interchangeable = sets.filter(|set| !set[0].is_empty()).collect();
-        look
+        coloring.interchangeable = sets.filter(|set| !set[0].is_empty()).collect();
+        coloring
     }
 }

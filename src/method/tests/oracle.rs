@@ -16,7 +16,7 @@ pub(super) fn holds(puzzle: &Puzzle, stages: &[Stage], position: &Position) -> b
 }
 
 fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
-    puzzle.look.interchangeable.iter().fold(vec![position.clone()], |so_far, set| {
+    puzzle.coloring.interchangeable.iter().fold(vec![position.clone()], |so_far, set| {
         let orders = set.iter().permutations(set.len()).cartesian_product(so_far);
         let recolored = orders.map(|(order, mut position)| {
             let new: HashMap<_, _> =
@@ -32,7 +32,7 @@ fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
 
 fn meets(puzzle: &Puzzle, Goal { aim, slots }: &Goal, position: &Position) -> bool {
     let kinds = |of: &Position| slots.iter().map(|slot| of.pieces[slot.index()].kind).collect_vec();
-    let (found, wanted) = (kinds(position), kinds(&puzzle.look.solved));
+    let (found, wanted) = (kinds(position), kinds(&puzzle.coloring.solved));
     let untwisted = slots.iter().all(|slot: &Slot| position.pieces[slot.index()].twist == 0);
     let color = |kind: &Kind| match &puzzle.kinds[kind.index()].label {
         Label::Color(color) => Some(color),
@@ -85,7 +85,7 @@ pub(super) fn costs(
     metric: &Metric,
     all: &[Position],
 ) -> HashMap<Position, Option<u64>> {
-    let (look, stages) = (&puzzle.look, &puzzle.stages);
+    let (coloring, stages) = (&puzzle.coloring, &puzzle.stages);
     let back = allowed(puzzle, &stages[index], metric)
         .into_iter()
         .map(|(each, cost)| (each.inverse(), cost))
@@ -95,9 +95,9 @@ pub(super) fn costs(
     let mut known = HashMap::new();
     while let Some(Reverse((cost, position))) = open.pop() {
         if !known.contains_key(&position) {
-            let before = back
-                .iter()
-                .map(|(each, step)| (cost + step, look.canonical(look.apply(&position, each))));
+            let before = back.iter().map(|(each, step)| {
+                (cost + step, coloring.canonical(coloring.apply(&position, each)))
+            });
             open.extend(before.filter(|(_, next)| !known.contains_key(next)).map(Reverse));
             known.insert(position, cost);
         }

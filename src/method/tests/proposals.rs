@@ -26,15 +26,24 @@ fn pasted(puzzle: &Puzzle, budget: Budget) -> Result<Puzzle, MethodError> {
 
 /// Random positions are solved, each within `most` moves.
 fn assert_solves(puzzle: &Puzzle, budget: Budget, most: u64) {
-    let (group, look, rng) =
-        (Group::new(&puzzle.twists, &puzzle.generators()), &puzzle.look, &mut Rng::with_seed(7));
-    let starts = (0..10).map(|_| look.apply(&look.solved, &group.random(rng))).collect_vec();
+    let (group, coloring, rng) = (
+        Group::new(&puzzle.twists, &puzzle.generators()),
+        &puzzle.coloring,
+        &mut Rng::with_seed(7),
+    );
+    let starts =
+        (0..10).map(|_| coloring.apply(&coloring.solved, &group.random(rng))).collect_vec();
     let solutions =
         solve_by_method(puzzle, puzzle.metric("turn").unwrap(), &starts, budget).unwrap();
     for (start, staged) in starts.into_iter().zip(solutions) {
         let powers = staged.stages.iter().flatten().flat_map(|term| &term.phrase.sequence.powers);
-        let end = look.apply(&start, &puzzle.effect(&powers.clone().copied().collect()));
-        assert_eq!(look.canonical(end), look.canonical(look.solved.clone()), "{}", puzzle.title);
+        let end = coloring.apply(&start, &puzzle.effect(&powers.clone().copied().collect()));
+        assert_eq!(
+            coloring.canonical(end),
+            coloring.canonical(coloring.solved.clone()),
+            "{}",
+            puzzle.title
+        );
         assert!(powers.count() as u64 <= most, "{}", puzzle.title);
     }
 }

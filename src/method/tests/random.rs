@@ -44,7 +44,8 @@ fn random_stage(puzzle: &Puzzle, aims: &[Aim], rng: &mut Rng) -> Stage {
 fn sample(seed: u64, aims: &[Aim]) -> Option<(Puzzle, Vec<Position>)> {
     let (mut puzzle, rng) =
         (random_untwisted_puzzle(seed, 4 + seed as usize % 5), &mut Rng::with_seed(seed));
-    let all = all_positions(&puzzle.look, &puzzle.generators(), 700).filter(|all| all.len() > 5)?;
+    let all =
+        all_positions(&puzzle.coloring, &puzzle.generators(), 700).filter(|all| all.len() > 5)?;
     puzzle.stages = (0..rng.usize(1..=3)).map(|_| random_stage(&puzzle, aims, rng)).collect();
     if rng.bool() {
         let slots = (0..puzzle.twists.len()).map(Slot::new).collect();
@@ -55,8 +56,8 @@ fn sample(seed: u64, aims: &[Aim]) -> Option<(Puzzle, Vec<Position>)> {
 
 fn after(puzzle: &Puzzle, start: &Position, terms: &[StageTerm]) -> (Position, u64) {
     let step =
-        |now, term: &StageTerm| puzzle.look.apply(&now, &puzzle.effect(&term.phrase.sequence));
-    let end = puzzle.look.canonical(terms.iter().fold(start.clone(), step));
+        |now, term: &StageTerm| puzzle.coloring.apply(&now, &puzzle.effect(&term.phrase.sequence));
+    let end = puzzle.coloring.canonical(terms.iter().fold(start.clone(), step));
     (end, terms.iter().map(|term| u64::from(term.cost)).sum())
 }
 
@@ -70,13 +71,13 @@ fn compare(
     for (seed, (puzzle, all)) in (0..seeds).filter_map(|seed| Some((seed, sample(seed, aims)?))) {
         let (metric, budget, stages) =
             (&puzzle.metrics[seed as usize / 5 % 3], budget(all.len()), &puzzle.stages);
-        let canonical = |position: &Position| puzzle.look.canonical(position.clone());
+        let canonical = |position: &Position| puzzle.coloring.canonical(position.clone());
         let check = match check_method(&puzzle, metric, budget) {
             Err(MethodError::Unspelled { .. }) if metric.name == "listed" => continue,
             check => check.unwrap(),
         };
         let finished = all.iter().filter(|each| holds(&puzzle, stages, each)).collect_vec();
-        let solved = canonical(&puzzle.look.solved);
+        let solved = canonical(&puzzle.coloring.solved);
         sorts.push(
             match &check.solves {
                 Finding::Always => (finished.len() == 1).then_some("solves"),

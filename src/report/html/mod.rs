@@ -51,7 +51,7 @@ fn report(
     let body = html! {
         .overview {
             .portrait {
-                (gallery.picture(&puzzle.look.solved, "The solved puzzle"))
+                (gallery.picture(&puzzle.coloring.solved, "The solved puzzle"))
                 @if gallery.has_symbols() { (symbols_switch()) }
             }
             div { @for each in count::sections(puzzle, count) { (section(&each)) } }

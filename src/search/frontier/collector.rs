@@ -7,8 +7,8 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::block::{Block, Budget};
-use super::key_set::{Cursor, KeySet, order, share, with_width};
+use super::array::{Array, Pool};
+use super::sorted_keys::{Cursor, SortedKeys, order, share, with_width};
 use crate::search::{Limits, Stop};
 
 /// The most candidates that a task should make or sort.
@@ -23,13 +23,13 @@ const LEAST_BATCH_SHARE: usize = 64;
 
 /// A set that is being built, with `fan_out` candidates from each record of the sources.
 pub(super) struct Collector<'a> {
-    budget: &'a Budget,
+    pool: &'a Pool,
     limits: Limits<'a>,
     fan_out: usize,
     /// The sources that are left, in runs, each with the index of its set.
     runs: Vec<(usize, &'a [u64])>,
     source_width: usize,
-    set: KeySet,
+    set: SortedKeys,
 }
 
 /// The candidates of one run of sources, grouped by shard, with the end of each group.
@@ -38,16 +38,16 @@ type Grouped<'a> = (&'a [u64], Vec<u32>);
 impl<'a> Collector<'a> {
     /// There must be a source, and all must have one width. `width` is that of a candidate.
     pub(super) fn new(
-        sources: &[&'a KeySet],
+        sources: &[&'a SortedKeys],
         fan_out: usize,
         width: usize,
-        budget: &'a Budget,
+        pool: &'a Pool,
         limits: Limits<'a>,
     ) -> Result<Self, Stop> {
         let candidates = sources.iter().map(|source| source.len()).sum::<usize>() * fan_out;
         let threads = rayon::current_num_threads();
         // All threads' scratch space together is a small share of the memory.
-        let affordable = budget.left() as usize / (64 * threads * width * size_of::<u64>());
+        let affordable = pool.left() as usize / (64 * threads * width * size_of::<u64>());
         let per_task = (candidates / (4 * threads)).clamp(MIN_TASK_CANDIDATES, TASK_CANDIDATES);
         let per_task = per_task.min(affordable).max(1);
         let source_width = sources[0].width;
@@ -62,13 +62,13 @@ impl<'a> Collector<'a> {
             .next_power_of_two()
             .min(MAX_SHARDS)
             .min((per_task / 16).next_power_of_two());
-        let shards = (0..shards).map(|_| budget.zeroed(0)).try_collect()?;
+        let shards = (0..shards).map(|_| pool.zeroed(0)).try_collect()?;
         let runs = if fan_out == 0 { Vec::new() } else { runs.collect() };
-        Ok(Self { budget, limits, fan_out, runs, source_width, set: KeySet { width, shards } })
+        Ok(Self { pool, limits, fan_out, runs, source_width, set: SortedKeys { width, shards } })
     }
 
     /// The set, once [`Self::is_done`].
-    pub(super) fn finish(self) -> KeySet {
+    pub(super) fn finish(self) -> SortedKeys {
         self.set
     }
 
@@ -83,7 +83,7 @@ impl<'a> Collector<'a> {
 
     /// The words of candidates that there is room for, beside what they add to the set.
     fn room(&self) -> usize {
-        self.budget.left() as usize / size_of::<u64>() / 3
+        self.pool.left() as usize / size_of::<u64>() / 3
     }
 
     /// Whether memory is too short for a batch of the usual size.
@@ -97,7 +97,7 @@ impl<'a> Collector<'a> {
     pub(super) fn add_batch(
         &mut self,
         make: impl Fn(usize, &[u64], &mut [u64]) + Sync,
-        known: &[&KeySet],
+        known: &[&SortedKeys],
     ) -> Result<(), Stop> {
         let (width, held) = (self.set.width, self.set.len());
         if self.room() < held * width / LEAST_BATCH_SHARE {
@@ -113,8 +113,8 @@ impl<'a> Collector<'a> {
             self.runs.pop();
         }
         let shards = self.set.shards.len();
-        let _ends = self.budget.borrow((batch.len() * (shards * size_of::<u32>() + 128)) as u64)?;
-        let mut candidates = self.budget.zeroed(words)?;
+        let _ends = self.pool.borrow((batch.len() * (shards * size_of::<u32>() + 128)) as u64)?;
+        let mut candidates = self.pool.zeroed(words)?;
         let mut rest = &mut *candidates;
         let tasks = batch.into_iter().map(|(source, run)| {
             (
@@ -123,10 +123,10 @@ impl<'a> Collector<'a> {
                 rest.split_off_mut(..self.words_for(run)).expect("the words were counted"),
             )
         });
-        let (budget, limits) = (self.budget, self.limits);
+        let (pool, limits) = (self.pool, self.limits);
         let group = |scratch: &mut Scratch, (source, run, grouped): (usize, &[u64], &mut [u64])| {
             limits.go_on()?;
-            let made = scratch.words(grouped.len(), budget)?;
+            let made = scratch.words(grouped.len(), pool)?;
             make(source, run, made);
             let mut ends = vec![0; shards];
             with_width(
@@ -162,8 +162,8 @@ impl<'a> Collector<'a> {
                 let start = index.checked_sub(1).map_or(0, |before| ends[before]);
                 &words[start as usize * width..ends[index] as usize * width]
             });
-            let sorted = sorted.words(own.clone().map(<[u64]>::len).sum(), budget)?;
-            let counts = bytemuck::cast_slice_mut(counts.words(sorted.len() / width + 1, budget)?);
+            let sorted = sorted.words(own.clone().map(<[u64]>::len).sum(), pool)?;
+            let counts = bytemuck::cast_slice_mut(counts.words(sorted.len() / width + 1, pool)?);
             with_width(
                 width,
                 #[inline(always)]
@@ -182,7 +182,7 @@ impl<'a> Collector<'a> {
                             Cursor::new(std::slice::from_ref(shard), width),
                         );
                     }
-                    merge(shard, &sorted[..len], width, budget)
+                    merge(shard, &sorted[..len], width, pool)
                 },
             )
         })
@@ -191,15 +191,15 @@ impl<'a> Collector<'a> {
 
 /// A task's working space, which it keeps for the next one.
 #[derive(Default)]
-struct Scratch(Option<Block>);
+struct Scratch(Option<Array>);
 
 impl Scratch {
-    fn words(&mut self, len: usize, budget: &Budget) -> Result<&mut [u64], Stop> {
-        let block = match self.0.take().filter(|block| block.len() >= len) {
-            Some(block) => block,
-            None => budget.zeroed(len + len / 8)?,
+    fn words(&mut self, len: usize, pool: &Pool) -> Result<&mut [u64], Stop> {
+        let array = match self.0.take().filter(|array| array.len() >= len) {
+            Some(array) => array,
+            None => pool.zeroed(len + len / 8)?,
         };
-        Ok(&mut self.0.insert(block)[..len])
+        Ok(&mut self.0.insert(array)[..len])
     }
 }
 
@@ -263,8 +263,8 @@ fn drop_known(records: &mut [u64], width: usize, mut known: Cursor) -> usize {
 
 /// Replaces `shard` by its union with `added`, which are sorted and not in it.
 #[inline(always)]
-fn merge(shard: &mut Block, added: &[u64], width: usize, budget: &Budget) -> Result<(), Stop> {
-    let mut merged = budget.zeroed(shard.len() + added.len())?;
+fn merge(shard: &mut Array, added: &[u64], width: usize, pool: &Pool) -> Result<(), Stop> {
+    let mut merged = pool.zeroed(shard.len() + added.len())?;
     let (mut old, mut new, mut rest) = (&**shard, added, &mut *merged);
     while !old.is_empty() && !new.is_empty() {
         let next = if order(&old[..width], &new[..width]).is_lt() { &mut old } else { &mut new };

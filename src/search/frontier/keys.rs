@@ -3,19 +3,19 @@
 
 use itertools::Itertools;
 
-use super::block::{Budget, Loan};
-use super::key_set::{scramble, unscramble, with_width};
-use crate::puzzle::{Look, Position, Slot, Transformation};
-use crate::space::{Board, KeyMap, Packing, Symmetries, Symmetry};
+use super::array::{Loan, Pool};
+use super::sorted_keys::{scramble, unscramble, with_width};
+use crate::puzzle::{Coloring, Position, Slot, Transformation};
+use crate::space::{KeyMap, Packing, ReducedPuzzle, Symmetries, Symmetry};
 
 /// A level with fewer keys is done before tables would be filled.
 const MIN_KEYS_TO_TABULATE: usize = 32;
 /// Symmetries are ruled out piece by piece until so few are left that whole images are quicker.
 const SHORTLIST: usize = 8;
 
-/// The keys of one board.
+/// The keys of one reduced puzzle.
 pub(super) struct Keys {
-    look: Look,
+    coloring: Coloring,
     packing: Packing,
     symmetries: Vec<Symmetry>,
     /// For each slot and symmetry, the slot that the symmetry takes there.
@@ -46,23 +46,30 @@ struct Scratch {
 }
 
 impl Keys {
-    pub(super) fn new(board: &Board, symmetries: &Symmetries) -> Self {
-        let (look, elements) = (&board.look, symmetries.elements());
-        let packing = Packing::new(look, &board.components);
-        let mut origins = vec![vec![Slot::new(0); elements.len()]; board.twists.len()];
+    pub(super) fn new(reduced: &ReducedPuzzle, symmetries: &Symmetries) -> Self {
+        let (coloring, elements) = (&reduced.coloring, symmetries.elements());
+        let packing = Packing::new(coloring, &reduced.components);
+        let mut origins = vec![vec![Slot::new(0); elements.len()]; reduced.twists.len()];
         for (index, symmetry) in elements.iter().enumerate() {
             for slot in (0..origins.len()).map(Slot::new) {
                 origins[symmetry.slot(slot).index()][index] = slot;
             }
         }
-        let entries = board.components.iter().map(|component| {
-            let kinds = component.slots.iter().map(|slot| look.solved.pieces[slot.index()].kind);
+        let entries = reduced.components.iter().map(|component| {
+            let kinds =
+                component.slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind);
             let codes: u64 =
-                kinds.unique().map(|kind| u64::from(look.shown_twists[kind.index()])).sum();
+                kinds.unique().map(|kind| u64::from(coloring.shown_twists[kind.index()])).sum();
             component.slots.len() as u64 * codes.next_power_of_two().max(512)
         });
         let table_bytes = entries.sum::<u64>() * (packing.words() * size_of::<u64>()) as u64;
-        Self { look: look.clone(), packing, symmetries: elements.to_vec(), origins, table_bytes }
+        Self {
+            coloring: coloring.clone(),
+            packing,
+            symmetries: elements.to_vec(),
+            origins,
+            table_bytes,
+        }
     }
 
     pub(super) fn width(&self) -> usize {
@@ -75,7 +82,7 @@ impl Keys {
 
     /// The images of `position` in their canonical recoloring, some perhaps more than once.
     pub(super) fn images(&self, position: &Position) -> impl Iterator<Item = Position> {
-        self.symmetries.iter().map(|symmetry| self.look.canonical(symmetry.apply(position)))
+        self.symmetries.iter().map(|symmetry| self.coloring.canonical(symmetry.apply(position)))
     }
 
     /// The stored key that stands for `position`.
@@ -87,7 +94,7 @@ impl Keys {
     }
 
     pub(super) fn solved(&self) -> Vec<u64> {
-        self.stored(&self.look.solved)
+        self.stored(&self.coloring.solved)
     }
 
     /// The least position that a stored key stands for.
@@ -97,17 +104,18 @@ impl Keys {
         self.packing.unpack(&key)
     }
 
-    /// Maps for a level of `len` keys, with tables if they pay and take a small share of the budget.
+    /// Maps for a level of `len` keys, with tables if they pay and take a small share of the
+    /// budget.
     pub(super) fn maps<'a>(
         &'a self,
         terms: &'a [Transformation],
         len: usize,
-        budget: &Budget,
+        pool: &Pool,
     ) -> Maps<'a> {
         let symmetries = &self.symmetries[1..];
         let bytes = self.table_bytes.saturating_mul((terms.len() + symmetries.len()) as u64);
-        let pays = len >= MIN_KEYS_TO_TABULATE && bytes <= budget.left() / 2;
-        let tables = pays.then(|| budget.borrow(bytes).ok()).flatten();
+        let pays = len >= MIN_KEYS_TO_TABULATE && bytes <= pool.left() / 2;
+        let tables = pays.then(|| pool.borrow(bytes).ok()).flatten();
         let term = |term| match tables {
             Some(_) => Map::Packed(self.packing.moving(term)),
             None => Map::Term(term),
@@ -127,7 +135,7 @@ impl Maps<'_> {
     pub(super) fn expand(&self, stored: &[u64], result: &mut [u64]) {
         let mut scratch = self.scratch();
         let mut buffer = vec![0; 2 * self.keys.width()];
-        let is_plain = self.symmetries.is_empty() && self.keys.look.interchangeable.is_empty();
+        let is_plain = self.symmetries.is_empty() && self.keys.coloring.interchangeable.is_empty();
         with_width(
             self.keys.width(),
             #[inline(always)]
@@ -170,13 +178,13 @@ impl Maps<'_> {
 
     fn scratch(&self) -> Scratch {
         let image = vec![0; self.keys.width()];
-        Scratch { image, shortlist: Vec::new(), position: self.keys.look.solved.clone() }
+        Scratch { image, shortlist: Vec::new(), position: self.keys.coloring.solved.clone() }
     }
 
     /// Writes the least image of `key`, and returns how many symmetries give it.
     #[inline(always)]
     fn least_image(&self, key: &[u64], least: &mut [u64], scratch: &mut Scratch) -> usize {
-        let recolors = !self.keys.look.interchangeable.is_empty();
+        let recolors = !self.keys.coloring.interchangeable.is_empty();
         scratch.shortlist.clear();
         scratch.shortlist.extend(0..self.keys.symmetries.len());
         if scratch.shortlist.len() > SHORTLIST && !recolors {
@@ -189,8 +197,8 @@ impl Maps<'_> {
                 None => image.copy_from_slice(key),
             }
             if recolors {
-                let Keys { look, packing, .. } = self.keys;
-                packing.pack(&look.canonical(packing.unpack(image)), image);
+                let Keys { coloring, packing, .. } = self.keys;
+                packing.pack(&coloring.canonical(packing.unpack(image)), image);
             }
             if ties == 0 || *image < *least {
                 least.copy_from_slice(image);
@@ -228,10 +236,10 @@ impl Maps<'_> {
 
     #[inline(always)]
     fn apply(&self, map: &Map, key: &[u64], result: &mut [u64]) {
-        let Keys { look, packing, .. } = self.keys;
+        let Keys { coloring, packing, .. } = self.keys;
         match map {
             Map::Packed(map) => map.apply(key, result),
-            Map::Term(term) => packing.pack(&look.apply(&packing.unpack(key), term), result),
+            Map::Term(term) => packing.pack(&coloring.apply(&packing.unpack(key), term), result),
             Map::Symmetry(symmetry) => packing.pack(&symmetry.apply(&packing.unpack(key)), result),
         }
     }

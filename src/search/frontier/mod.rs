@@ -1,11 +1,11 @@
 //! A threaded search that keeps each level as a sorted set of keys. Its cost follows the positions
 //! that it meets, however large the space that they lie in.
 
-mod block;
+mod array;
 mod collector;
-mod key_set;
 mod keys;
 mod saving;
+mod sorted_keys;
 #[cfg(test)]
 mod tests;
 
@@ -21,10 +21,10 @@ use crate::lean::LeanSort;
 use crate::puzzle::{Position, Transformation};
 use crate::space::Symmetries;
 use crate::store::LevelId;
-use block::Budget;
+use array::Pool;
 use collector::Collector;
-use key_set::KeySet;
 use keys::Keys;
+use sorted_keys::SortedKeys;
 
 /// Known sets are joined once there are this many within this factor of each other in size.
 const JOIN_FACTOR: usize = 4;
@@ -37,18 +37,18 @@ pub(crate) struct FrontierSearch<'a> {
     keys: Keys,
     metrics: Vec<Vec<Transformation>>,
     limits: Limits<'a>,
-    budget: Budget,
+    pool: Pool,
     /// The inverses of the current metric's terms.
     pushes: Vec<Transformation>,
     is_two_way: bool,
     /// The latest levels, after the `forgotten` ones.
-    levels: Vec<Arc<KeySet>>,
+    levels: Vec<Arc<SortedKeys>>,
     forgotten: usize,
     /// All that a push from the newest level can meet again: the last two levels in a two-way
     /// metric, and else all of them, in few sets.
-    known: Vec<Arc<KeySet>>,
+    known: Vec<Arc<SortedKeys>>,
     /// In the second metric: each key, followed by its distance in the first.
-    first_distances: Option<KeySet>,
+    first_distances: Option<SortedKeys>,
     metric: usize,
     pub journal: Option<Journal<'a>>,
 }
@@ -57,11 +57,11 @@ impl<'a> FrontierSearch<'a> {
     /// `symmetries` must keep every metric of the problem.
     pub(crate) fn new(problem: &Problem, symmetries: &Symmetries, limits: Limits<'a>) -> Self {
         Self {
-            keys: Keys::new(&problem.board, symmetries),
+            keys: Keys::new(&problem.reduced, symmetries),
             metrics: problem.metrics.clone(),
             limits,
             // The rest is for lists of runs, and for what the allocator holds back.
-            budget: Budget::new(limits.memory - limits.memory / 16),
+            pool: Pool::new(limits.memory - limits.memory / 16),
             pushes: Vec::new(),
             is_two_way: false,
             levels: Vec::new(),
@@ -73,16 +73,16 @@ impl<'a> FrontierSearch<'a> {
         }
     }
 
-    fn newest(&self) -> &Arc<KeySet> {
+    fn newest(&self) -> &Arc<SortedKeys> {
         self.levels.last().expect("a search is started before it is asked anything")
     }
 
-    fn first_distances(&self) -> &KeySet {
+    fn first_distances(&self) -> &SortedKeys {
         self.first_distances.as_ref().expect("this is only asked in the second metric")
     }
 
     /// The keys of all `sets`, each followed by the index of its set if `numbered`.
-    fn union(&self, sets: &[Arc<KeySet>], numbered: bool) -> Result<KeySet, Stop> {
+    fn union(&self, sets: &[Arc<SortedKeys>], numbered: bool) -> Result<SortedKeys, Stop> {
         let (sets, width) = (sets.iter().map(Arc::as_ref).collect_vec(), self.keys.width());
         let record_width = width + usize::from(numbered);
         let copy = |index: usize, keys: &[u64], records: &mut [u64]| {
@@ -91,7 +91,7 @@ impl<'a> FrontierSearch<'a> {
                 record[width..].fill(index as u64);
             }
         };
-        let mut collector = Collector::new(&sets, 1, record_width, &self.budget, self.limits)?;
+        let mut collector = Collector::new(&sets, 1, record_width, &self.pool, self.limits)?;
         while !collector.is_done() {
             collector.add_batch(copy, &[])?;
         }
@@ -100,11 +100,11 @@ impl<'a> FrontierSearch<'a> {
 
     /// Keeps the known sets few, so that a long diameter does not cost its square.
     fn join_known(&mut self) -> Result<(), Stop> {
-        let class = |set: &Arc<KeySet>| set.len().ilog(JOIN_FACTOR);
+        let class = |set: &Arc<SortedKeys>| set.len().ilog(JOIN_FACTOR);
         while self.known.len() >= JOIN_FACTOR {
             self.known.lean_sort_by_key(class);
             let is_one_class =
-                |sets: &[Arc<KeySet>]| class(&sets[0]) == class(&sets[JOIN_FACTOR - 1]);
+                |sets: &[Arc<SortedKeys>]| class(&sets[0]) == class(&sets[JOIN_FACTOR - 1]);
             let Some(start) = self.known.windows(JOIN_FACTOR).position(is_one_class) else { break };
             match self.union(&self.known[start..start + JOIN_FACTOR], false) {
                 Ok(joined) => {
@@ -132,9 +132,9 @@ impl Search for FrontierSearch<'_> {
         (self.levels, self.forgotten, self.metric) = (Vec::new(), 0, metric);
         self.pushes = self.metrics[metric].iter().map(Transformation::inverse).collect();
         self.is_two_way = is_two_way(&self.pushes);
-        let mut solved = self.budget.zeroed(self.keys.width())?;
+        let mut solved = self.pool.zeroed(self.keys.width())?;
         solved.copy_from_slice(&self.keys.solved());
-        self.levels.push(Arc::new(KeySet { width: self.keys.width(), shards: vec![solved] }));
+        self.levels.push(Arc::new(SortedKeys { width: self.keys.width(), shards: vec![solved] }));
         self.known.clone_from(&self.levels);
         Ok(())
     }
@@ -142,16 +142,16 @@ impl Search for FrontierSearch<'_> {
     fn advance(&mut self) -> Result<u64, Stop> {
         self.join_known()?;
         let newest = Arc::clone(self.newest());
-        let maps = self.keys.maps(&self.pushes, newest.len(), &self.budget);
+        let maps = self.keys.maps(&self.pushes, newest.len(), &self.pool);
         let id = LevelId { metric: self.metric, depth: self.forgotten + self.levels.len() };
         let mut forget = || self.forgotten += self.levels.drain(..self.levels.len() - 1).len();
         let kept =
             self.journal.as_ref().and_then(|journal| Some((journal, journal.find(id, None)?)));
         let level = if let Some((journal, layer)) = kept {
-            if layer.bytes() > self.budget.left() / 2 {
+            if layer.bytes() > self.pool.left() / 2 {
                 forget();
             }
-            saving::load(journal, &layer, newest.width, &self.budget)?
+            saving::load(journal, &layer, newest.width, &self.pool)?
         } else {
             // The newest sets drop the most candidates, so they go first.
             let known = self.known.iter().rev().map(Arc::as_ref).collect_vec();
@@ -159,7 +159,7 @@ impl Search for FrontierSearch<'_> {
                 &[&newest],
                 self.pushes.len(),
                 newest.width,
-                &self.budget,
+                &self.pool,
                 self.limits,
             )?;
             while !collector.is_done() {
@@ -195,7 +195,7 @@ impl Search for FrontierSearch<'_> {
     }
 
     fn newest_by_first_distance(&self) -> Vec<u64> {
-        let maps = self.keys.maps(&[], self.newest().len(), &self.budget);
+        let maps = self.keys.maps(&[], self.newest().len(), &self.pool);
         let tallies = self.newest().runs().fold(Tally::default, |mut tally, run| {
             let mut firsts = self.first_distances().cursor();
             maps.weigh(run, |key, weight| {

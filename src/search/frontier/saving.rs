@@ -1,11 +1,11 @@
 //! A level in a checkpoint: a chunk for each shard.
 
-use super::block::Budget;
-use super::key_set::KeySet;
+use super::array::Pool;
+use super::sorted_keys::SortedKeys;
 use crate::search::{Journal, Stop};
 use crate::store::{Layer, LevelId};
 
-pub(super) fn save(journal: &Journal, level: LevelId, keys: &KeySet) -> Result<(), Stop> {
+pub(super) fn save(journal: &Journal, level: LevelId, keys: &SortedKeys) -> Result<(), Stop> {
     journal.keep(level, keys.shards.len(), |shard| &*keys.shards[shard])
 }
 
@@ -13,14 +13,14 @@ pub(super) fn load(
     journal: &Journal,
     layer: &Layer,
     width: usize,
-    budget: &Budget,
-) -> Result<KeySet, Stop> {
+    pool: &Pool,
+) -> Result<SortedKeys, Stop> {
     let mut buffer = Vec::new();
     let shard = |chunk| {
-        let words = layer.read(chunk, &mut buffer).map_err(|error| journal.site.fail(error))?;
-        let mut block = budget.zeroed(words.len())?;
-        block.copy_from_slice(words);
-        Ok(block)
+        let words = layer.read(chunk, &mut buffer).map_err(|error| journal.storage.fail(error))?;
+        let mut array = pool.zeroed(words.len())?;
+        array.copy_from_slice(words);
+        Ok(array)
     };
-    Ok(KeySet { width, shards: layer.chunks.clone().map(shard).collect::<Result<_, Stop>>()? })
+    Ok(SortedKeys { width, shards: layer.chunks.clone().map(shard).collect::<Result<_, Stop>>()? })
 }

@@ -10,7 +10,7 @@ use crate::space::samples::{cube, top_spin};
 const CUBE: [u64; 8] = [1, 18, 243, 3240, 43239, 574908, 7618438, 100803036];
 
 fn with_and_without_symmetry(problem: &Problem) -> [Symmetries; 2] {
-    [Symmetries::find, Symmetries::trivial].map(|make| make(&problem.board, &problem.metrics))
+    [Symmetries::find, Symmetries::trivial].map(|make| make(&problem.reduced, &problem.metrics))
 }
 
 fn assert_all_agree(problems: impl Iterator<Item = Problem>) {
@@ -56,7 +56,7 @@ fn agrees_with_the_oracle_at_length() {
 fn agrees_on_the_first_levels_of_wide_keys() {
     for seed in 0..40 {
         let problem = problem_of(&crate::testing::random_puzzle(seed, 40), &["step"]);
-        let symmetries = Symmetries::find(&problem.board, &problem.metrics);
+        let symmetries = Symmetries::find(&problem.reduced, &problem.metrics);
         let mut oracle = HashSearch::new(&problem, UNLIMITED);
         let mut search = FrontierSearch::new(&problem, &symmetries, UNLIMITED);
         assert_eq!(first_levels(&mut search, 5), first_levels(&mut oracle, 5), "seed {seed}");
@@ -81,18 +81,18 @@ fn goes_as_deep_as_memory_allows() {
 #[test]
 fn forgets_old_levels_rather_than_stop() {
     let problem = problem_of(&Puzzle::load("novice").unwrap(), &["step", "turn"]);
-    let symmetries = Symmetries::trivial(&problem.board, &problem.metrics);
+    let symmetries = Symmetries::trivial(&problem.reduced, &problem.metrics);
     let mut search =
         FrontierSearch::new(&problem, &symmetries, Limits { memory: 700_000, ..UNLIMITED });
     assert_eq!(counts(&mut search, 0), counts(&mut HashSearch::new(&problem, UNLIMITED), 0));
-    assert_eq!(search.may_lie_at(&problem.board.look.solved, 0), None);
+    assert_eq!(search.may_lie_at(&problem.reduced.coloring.solved, 0), None);
     assert_eq!(search.start(1), Err(Stop::OutOfMemory));
 }
 
 #[test]
 fn stops_when_interrupted() {
     let problem = problem_of(&cube(""), &["turn"]);
-    let symmetries = Symmetries::trivial(&problem.board, &problem.metrics);
+    let symmetries = Symmetries::trivial(&problem.reduced, &problem.metrics);
     let limits = Limits { interrupt: &AtomicBool::new(true), ..UNLIMITED };
     let mut search = FrontierSearch::new(&problem, &symmetries, limits);
     assert_eq!(first_levels(&mut search, 3), (vec![1], Some(Stop::Interrupted)));

@@ -10,21 +10,22 @@ const BLOCK_ROWS: usize = 256;
 
 /// Cells, in blocks of rows that threads fill on their own.
 pub(super) struct CellList {
-    blocks: Vec<Block>,
+    blocks: Vec<ListedRows>,
     /// A bit for each row that has a cell. Most look-ups end here, in the cache.
     occupied: Vec<u64>,
 }
 
 #[derive(Default)]
-struct Block {
+struct ListedRows {
     /// Where each row's columns begin, and where the last one's end. Empty if there are no columns.
     bounds: Box<[u32]>,
     columns: Box<[u16]>,
 }
 
 impl CellList {
-    /// The list of the columns that `fill` appends for each row, and the `T`s that it kept meanwhile.
-    /// Each row is given to `fill` once, or if `among` is given, each row whose bit is set there.
+    /// The list of the columns that `fill` appends for each row, and the `T`s that it kept
+    /// meanwhile. Each row is given to `fill` once, or if `among` is given, each row whose bit is
+    /// set there.
     pub(super) fn build<T: Default + Send>(
         rows: usize,
         among: Option<&[u64]>,
@@ -33,7 +34,7 @@ impl CellList {
     ) -> Result<(Self, Vec<T>), Stop> {
         let mut list =
             Self { blocks: Vec::new(), occupied: vec![0; rows.next_multiple_of(BLOCK_ROWS) / 64] };
-        list.blocks.resize_with(rows.div_ceil(BLOCK_ROWS), Block::default);
+        list.blocks.resize_with(rows.div_ceil(BLOCK_ROWS), ListedRows::default);
         let blocks = (&mut list.blocks, list.occupied.par_chunks_mut(BLOCK_ROWS / 64))
             .into_par_iter()
             .enumerate();
@@ -56,7 +57,8 @@ impl CellList {
                     bounds[offset + 1] = columns.len() as u32;
                 }
                 if !columns.is_empty() {
-                    *block = Block { bounds: bounds.into(), columns: columns.as_slice().into() };
+                    *block =
+                        ListedRows { bounds: bounds.into(), columns: columns.as_slice().into() };
                 }
                 Ok((kept, columns))
             },
@@ -71,8 +73,8 @@ impl CellList {
         rows > 4 * self.occupied.len()
     }
 
-    /// A bit for each row that `neighbours` gives for a row with a cell. `None` if so many rows have
-    /// one that this would save nothing.
+    /// A bit for each row that `neighbours` gives for a row with a cell. `None` if so many rows
+    /// have one that this would save nothing.
     pub(super) fn around<I: Iterator<Item = Row>>(
         &self,
         neighbours: impl Fn(Row) -> I,
@@ -90,13 +92,13 @@ impl CellList {
     /// The first of the two steps that bring the columns of `row` into the cache.
     #[inline]
     pub(super) fn prefetch_bounds(&self, row: Row) {
-        let Block { bounds, .. } = &self.blocks[row as usize / BLOCK_ROWS];
+        let ListedRows { bounds, .. } = &self.blocks[row as usize / BLOCK_ROWS];
         prefetch(bounds.as_ptr().wrapping_add(row as usize % BLOCK_ROWS));
     }
 
     #[inline]
     pub(super) fn prefetch_columns(&self, row: Row) {
-        let Block { bounds, columns } = &self.blocks[row as usize / BLOCK_ROWS];
+        let ListedRows { bounds, columns } = &self.blocks[row as usize / BLOCK_ROWS];
         if let Some(&[first, end, ..]) = bounds.get(row as usize % BLOCK_ROWS..) {
             prefetch(columns.as_ptr().wrapping_add(first as usize));
             prefetch(columns.as_ptr().wrapping_add(end as usize));
@@ -109,7 +111,7 @@ impl CellList {
         if self.occupied[row / 64] >> (row % 64) & 1 == 0 {
             return &[];
         }
-        let Block { bounds, columns } = &self.blocks[row / BLOCK_ROWS];
+        let ListedRows { bounds, columns } = &self.blocks[row / BLOCK_ROWS];
         &columns[bounds[row % BLOCK_ROWS] as usize..bounds[row % BLOCK_ROWS + 1] as usize]
     }
 }

@@ -42,7 +42,7 @@ impl SharedCycles {
             .stage(&(0..longest).collect_vec())?;
         let mut union_row = vec![0; unions.len()];
         (rows as Row..)
-            .zip(&forming.order)
+            .zip(&*forming.order)
             .for_each(|(row, &union)| union_row[union as usize] = row);
         let link = |row: Row, link: usize| match link.checked_sub(unions.families()) {
             Some(other) => matrix.links.of(row)[unions.alone[other]],

@@ -7,19 +7,27 @@ use super::kernel::{
     BAND_ROWS, Lookahead, Part, RowAddresses, columns_to_rows, gather, rows_to_columns,
 };
 use super::record::{Recorder, Tally};
-use super::vector::{Bits, Instructions, Vector, VectorPath};
+use super::row_order::RowOrder;
+use super::vector::{Bits, Kernel, Vector, VectorPath};
 use crate::lean::par_map;
 use crate::search::{Limits, Stop};
 use crate::space::matrix::{ColumnMaps, Link, Links, MapId, Row, Shape};
 use crate::store::{SharedWords, Words};
 
-/// One sweep over some rows, each of which gets the union of what it pulls.
+/// A workspace's words for each column: four for a pull's, four for those gathered so far, and one
+/// for the empty row, which needs only a bit.
+const BUFFER_WORDS: usize = 9;
+/// Its bytes for each column in the list of cache lines to fetch: a band has half a line in a
+/// column, each takes an address, and the list has room to grow.
+const LOOKAHEAD_BYTES: usize = 6;
+
+/// One pass over some rows, each of which gets the union of what it pulls.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     /// The rows that are written.
     pub shape: &'a Shape,
-    /// The rows in the order of `links`, if that is not their own. Each occurs once.
-    pub order: Option<&'a [Row]>,
+    /// The rows in the order of `links`, if that is not their own.
+    pub order: Option<&'a RowOrder>,
     pub links: &'a Links,
     /// Which of each row's links to follow.
     pub followed: &'a [usize],
@@ -28,7 +36,8 @@ pub(super) struct Pass<'a> {
     pub result: &'a SharedWords<'a>,
     /// Whether `result` holds what an earlier pass pulled.
     pub adds: bool,
-    /// With this, each row also keeps what it had in the first source plane, and the rest is recorded.
+    /// With this, each row also keeps what it had in the first source plane, and the rest is
+    /// recorded.
     pub recorder: Option<&'a Recorder<'a>>,
 }
 
@@ -36,6 +45,21 @@ pub(super) struct Pass<'a> {
 struct Band {
     rows: Range<usize>,
     width: usize,
+}
+
+/// The bands that one thread has taken.
+struct Share<'a> {
+    pass: &'a Pass<'a>,
+    bands: &'a [Band],
+    workspace: &'a mut Workspace,
+    tally: &'a mut Tally,
+}
+
+impl Kernel for Share<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.pass.bands::<V>(self.bands, self.workspace, self.tally);
+    }
 }
 
 /// The planes that links lead to. Row numbers run on from the first into the second.
@@ -78,7 +102,7 @@ impl Workspace {
     pub(super) fn new(max_width: usize) -> Option<Self> {
         let padded_width = Shape::stride(max_width) * 64;
         Some(Self {
-            buffers: Words::zeroed(9 * padded_width)?,
+            buffers: Words::zeroed(BUFFER_WORDS * padded_width)?,
             padded_width,
             part_of_map: Vec::new(),
         })
@@ -86,7 +110,7 @@ impl Workspace {
 
     /// The buffers, and a list of cache lines.
     pub(super) fn bytes(max_width: usize) -> u64 {
-        78 * 64 * Shape::stride(max_width) as u64
+        ((8 * BUFFER_WORDS + LOOKAHEAD_BYTES) * Shape::stride(max_width) * 64) as u64
     }
 }
 
@@ -112,24 +136,13 @@ impl<'a> Pass<'a> {
             let mut tally = Tally::default();
             while let Some(bands) = shares.get(next.fetch_add(1, Ordering::Relaxed)) {
                 limits.go_on()?;
-                match path.0 {
-                    Instructions::Portable => self.bands::<Bits>(bands, workspace, &mut tally),
-                    // SAFETY: this path exists only where the CPU has these features.
-                    #[cfg(target_arch = "x86_64")]
-                    Instructions::Avx2 => unsafe { self.bands_avx2(bands, workspace, &mut tally) },
-                }
+                path.run(Share { pass: self, bands, workspace, tally: &mut tally });
             }
             Ok(tally)
         };
         par_map(workspaces, work)
             .into_iter()
             .try_fold(Tally::default(), |all, own: Result<_, Stop>| Ok(all.merge(own?)))
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,popcnt")]
-    fn bands_avx2(&self, bands: &[Band], workspace: &mut Workspace, tally: &mut Tally) {
-        self.bands::<super::vector::Avx2>(bands, workspace, tally);
     }
 
     #[inline(always)]
@@ -237,7 +250,8 @@ impl<'a> Pass<'a> {
         self.order.map_or(index as Row, |order| order[index])
     }
 
-    /// Asks for all that `finish` will touch. The CPU follows a long row by itself once it has begun.
+    /// Asks for all that `finish` will touch. The CPU follows a long row by itself once it has
+    /// begun.
     #[inline(always)]
     fn prefetch<V: Vector>(&self, index: usize, stride: usize) {
         let words = stride.min(128) + 7;
@@ -269,7 +283,8 @@ impl<'a> Pass<'a> {
         }
         let row = self.target(index);
         let words = self.shape.words(row);
-        // SAFETY: each row is in one band, and each band is taken by one thread.
+        // SAFETY: no order repeats a row, so each is in one band, and each band is taken by one
+        // thread.
         let result = unsafe { self.result.part(words.clone()) };
         if self.adds {
             add(pulled, result);

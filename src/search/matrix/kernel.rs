@@ -98,7 +98,8 @@ pub(super) unsafe fn rows_to_columns<V: Vector>(
     transpose_bytes::<V>(tiles, ahead);
 }
 
-/// Writes the band that `columns` holds as 256 rows, one after another. `columns` is left scrambled.
+/// Writes the band that `columns` holds as 256 rows, one after another. `columns` is left
+/// scrambled.
 #[inline(always)]
 pub(super) fn columns_to_rows<V: Vector>(columns: &mut [Bits], rows: &mut [u64]) {
     let tiles = columns.as_chunks_mut::<TILE_COLUMNS>().0;
@@ -228,8 +229,8 @@ pub(super) struct Part<'a> {
     pub rows: Bits,
 }
 
-/// `gathered[c] |= columns[map[first + c]]`, in each part's rows, which have `width` columns. A row in
-/// no part must be empty.
+/// `gathered[c] |= columns[map[first + c]]`, in each part's rows, which have `width` columns. A row
+/// in no part must be empty.
 #[inline(always)]
 pub(super) fn gather<V: Vector>(
     columns: &[Bits],
@@ -299,6 +300,7 @@ fn gather_pairs<V: Vector>(columns: &[Bits], part: &Part, first: usize, gathered
 
 #[cfg(test)]
 mod tests {
+    use super::super::vector::{Kernel, VectorPath};
     use super::*;
 
     fn transposes_bit_for_bit<V: Vector>() {
@@ -320,10 +322,13 @@ mod tests {
 
     #[test]
     fn each_vector_path_transposes_bit_for_bit() {
-        transposes_bit_for_bit::<Bits>();
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            transposes_bit_for_bit::<crate::search::matrix::vector::Avx2>();
+        struct Check;
+        impl Kernel for Check {
+            fn run<V: Vector>(self) {
+                transposes_bit_for_bit::<V>();
+            }
         }
+        VectorPath::PORTABLE.run(Check);
+        VectorPath::detect().run(Check);
     }
 }

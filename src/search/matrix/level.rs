@@ -8,7 +8,8 @@ use super::sparse::Sparse;
 use crate::search::Stop;
 use crate::store::SharedWords;
 
-/// Following one link from one listed cell takes as long as following it from so many in a dense pass.
+/// Following one link from one listed cell takes as long as following it from so many in a dense
+/// pass.
 const SPREAD_COST: u64 = 280;
 const FILL_IN_COST: u64 = 700;
 
@@ -78,7 +79,7 @@ impl MatrixSearch<'_> {
             (Way::Solved, _) => {
                 let solved = matrix
                     .numbering
-                    .cell(&self.problem.board.look.solved)
+                    .cell(&self.problem.reduced.coloring.solved)
                     .expect("the solved position has a cell");
                 set_bits(&mut self.reached[shape.words(solved.row)], &[solved.column]);
                 listed(sparse.list(None, |row, found| {

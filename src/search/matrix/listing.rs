@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::lean::par_map;
-use crate::puzzle::{Look, Piece, Position, Slot};
+use crate::puzzle::{Coloring, Piece, Position, Slot};
 use crate::search::Least;
 use crate::space::Symmetry;
 use crate::space::matrix::{Cell, Matrix, Row};
@@ -11,24 +11,24 @@ use crate::space::matrix::{Cell, Matrix, Row};
 /// Offers the positions that cells stand for.
 pub(super) struct Lister<'a> {
     matrix: &'a Matrix<'a>,
-    look: &'a Look,
+    coloring: &'a Coloring,
     /// For each symmetry, the slot that goes to each slot.
     sources: Vec<Vec<Slot>>,
 }
 
 impl<'a> Lister<'a> {
-    pub(super) fn new(matrix: &'a Matrix<'a>, look: &'a Look) -> Self {
-        let slots = || (0..look.solved.pieces.len()).map(Slot::new);
+    pub(super) fn new(matrix: &'a Matrix<'a>, coloring: &'a Coloring) -> Self {
+        let slots = || (0..coloring.solved.pieces.len()).map(Slot::new);
         let sources_of = |symmetry: &&Symmetry| {
             let mut sources: Vec<Slot> = slots().collect();
             slots().for_each(|slot| sources[symmetry.slot(slot).index()] = slot);
             sources
         };
-        Self { matrix, look, sources: matrix.symmetries.iter().map(sources_of).collect() }
+        Self { matrix, coloring, sources: matrix.symmetries.iter().map(sources_of).collect() }
     }
 
     pub(super) fn offer(&self, least: &mut Least, row: Row, columns: &[u16]) {
-        let Self { matrix, look, .. } = self;
+        let Self { matrix, coloring, .. } = self;
         for (index, symmetry) in
             matrix.symmetries.iter().enumerate().filter(|_| !columns.is_empty())
         {
@@ -38,8 +38,9 @@ impl<'a> Lister<'a> {
             for &column in columns {
                 let piece = |slot| matrix.numbering.piece(Cell { row, column }, slot);
                 if !self.is_past(least, index, |slot| Some(piece(slot))) {
-                    let pieces = (0..look.solved.pieces.len()).map(Slot::new).map(piece).collect();
-                    least.offer(&look.canonical(symmetry.apply(&Position { pieces })));
+                    let pieces =
+                        (0..coloring.solved.pieces.len()).map(Slot::new).map(piece).collect();
+                    least.offer(&coloring.canonical(symmetry.apply(&Position { pieces })));
                 }
             }
         }
@@ -52,7 +53,7 @@ impl<'a> Lister<'a> {
         symmetry: usize,
         piece: impl Fn(Slot) -> Option<Piece>,
     ) -> bool {
-        let Some(bar) = least.bar().filter(|_| self.look.interchangeable.is_empty()) else {
+        let Some(bar) = least.bar().filter(|_| self.coloring.interchangeable.is_empty()) else {
             return false;
         };
         let images = self.sources[symmetry]
@@ -66,14 +67,14 @@ impl<'a> Lister<'a> {
 /// The least `limit` positions that the cells stand for, which `columns_of` appends for each row.
 pub(super) fn least_positions(
     matrix: &Matrix,
-    look: &Look,
+    coloring: &Coloring,
     limit: usize,
     columns_of: impl Fn(Row, &mut Vec<u16>) + Sync,
 ) -> Vec<Position> {
     if limit == 0 {
         return Vec::new();
     }
-    let lister = Lister::new(matrix, look);
+    let lister = Lister::new(matrix, coloring);
     let offer_row = |(mut least, mut columns): (Least, Vec<u16>), row: Row| {
         columns.clear();
         columns_of(row, &mut columns);

@@ -12,6 +12,7 @@ mod level;
 mod listing;
 mod memory;
 mod record;
+mod row_order;
 mod schedule;
 mod sparse;
 mod stages;
@@ -192,14 +193,19 @@ impl Search for MatrixSearch<'_> {
     }
 
     fn newest_positions(&self, first_distance: Option<usize>, limit: usize) -> Vec<Position> {
-        listing::least_positions(&self.matrix, &self.problem.board.look, limit, |row, columns| {
-            self.push_newest(row, columns);
-            if let (Some(wanted), Some(first)) = (first_distance, &self.first_distances) {
-                columns.retain(|&column| {
-                    first.code_at(&self.matrix.shape, Cell { row, column }) == wanted
-                });
-            }
-        })
+        listing::least_positions(
+            &self.matrix,
+            &self.problem.reduced.coloring,
+            limit,
+            |row, columns| {
+                self.push_newest(row, columns);
+                if let (Some(wanted), Some(first)) = (first_distance, &self.first_distances) {
+                    columns.retain(|&column| {
+                        first.code_at(&self.matrix.shape, Cell { row, column }) == wanted
+                    });
+                }
+            },
+        )
     }
 
     fn may_lie_at(&self, position: &Position, distance: usize) -> Option<bool> {

@@ -1,8 +1,8 @@
 //! Orders the rows of a dense pass so that a band needs few column maps.
 //!
 //! A band pays for each different map among the links of one pull. With many symmetries or
-//! recolorings no order suits all links at once. Then each link gets a pass and an order of its own,
-//! at the price of transposing the result back each time.
+//! recolorings no order suits all links at once. Then each link gets a pass and an order of its
+//! own, at the price of transposing the result back each time.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::dense::Pass;
 use super::kernel::BAND_ROWS;
 use super::record::Tally;
+use super::row_order::{RowOrder, TASK_ROWS};
 use crate::lean::par_map;
 use crate::search::Stop;
 use crate::space::matrix::{Link, Links, MapId, Row, likeness};
@@ -20,7 +21,7 @@ const SAMPLED_BANDS: usize = 16;
 
 /// Some of each row's links, with the rows in an order that suits them.
 pub(super) struct Stage {
-    pub order: Vec<Row>,
+    pub order: RowOrder,
     pub links: Links,
     all: Vec<usize>,
 }
@@ -39,14 +40,11 @@ impl<F: Fn(Row, usize) -> Link + Sync> LinkTable<F> {
     pub(super) fn stage(&self, links: &[usize]) -> Option<Stage> {
         let key = |row: Row| {
             let later = links[1..].iter().map(|&link| (self.link)(row, link).map.0);
-            (likeness((self.link)(row, links[0]).map.index(), self.maps, later), row)
+            likeness((self.link)(row, links[0]).map.index(), self.maps, later)
         };
-        let mut keyed: Vec<(u64, Row)> =
-            (0..self.rows as Row).into_par_iter().with_min_len(4096).map(key).collect();
-        keyed.par_sort_unstable();
-        let order: Vec<Row> = keyed.into_iter().map(|(_, row)| row).collect();
+        let order = RowOrder::sorted_by_key(self.rows, key);
         let mut table = Links::new(self.rows, links.len())?;
-        table.all_mut().par_chunks_mut(links.len()).zip(&order).with_min_len(4096).for_each(
+        table.all_mut().par_chunks_mut(links.len()).zip(&*order).with_min_len(TASK_ROWS).for_each(
             |(places, &row)| {
                 places
                     .iter_mut()
@@ -92,7 +90,7 @@ impl Stage {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.links.bytes() + size_of_val(self.order.as_slice()) as u64
+        self.links.bytes() + size_of_val(&*self.order) as u64
     }
 }
 

@@ -8,16 +8,16 @@ use super::*;
 use crate::group::Group;
 use crate::search::agreement::{UNLIMITED, assert_agrees, random_problems};
 use crate::space::matrix::{Allowance, PieceSplit, SlotSplit, TwistShare, Views};
-use crate::space::{Board, Symmetries};
+use crate::space::{ReducedPuzzle, Symmetries};
 
 const ALLOWANCE: Allowance = Allowance { bytes: UNLIMITED.memory, interrupt: UNLIMITED.interrupt };
 
-fn random_split(board: &Board, rng: &mut Rng) -> PieceSplit {
-    let mut split = PieceSplit::all_in_rows(board);
-    for (component, share) in board.components.iter().zip(&mut split.twists) {
+fn random_split(reduced: &ReducedPuzzle, rng: &mut Rng) -> PieceSplit {
+    let mut split = PieceSplit::all_in_rows(reduced);
+    for (component, share) in reduced.components.iter().zip(&mut split.twists) {
         let (whole, side) = (rng.bool(), rng.bool());
         for slot in &component.slots {
-            let kind = board.look.solved.pieces[slot.index()].kind;
+            let kind = reduced.coloring.solved.pieces[slot.index()].kind;
             split.kind_in_columns[kind.index()] = if whole { side } else { rng.bool() };
         }
         let in_columns = component.twists.gcd(&[1, 4, 3, 12][rng.usize(..4)]);
@@ -27,7 +27,7 @@ fn random_split(board: &Board, rng: &mut Rng) -> PieceSplit {
             TwistShare::BySlot { in_columns }
         };
     }
-    for set in &board.look.interchangeable {
+    for set in &reduced.coloring.interchangeable {
         let in_rows = rng.usize(..set[0].len());
         for place in 0..set[0].len() {
             let side = place != in_rows && rng.bool();
@@ -51,7 +51,7 @@ fn check(problem: &Problem, matrix: Matrix, rng: &mut Rng, coverage: &mut Covera
     coverage.symmetric_rows +=
         usize::from(matrix.symmetries.len() > 1 && matrix.weights.iter().any(|&weight| weight > 1));
     coverage.cut += usize::from(matrix.link_symmetries.is_none());
-    coverage.recolored += usize::from(!problem.board.look.interchangeable.is_empty());
+    coverage.recolored += usize::from(!problem.reduced.coloring.interchangeable.is_empty());
     coverage.several_bands +=
         usize::from(matrix.shape.rows() > 256 && matrix.shape.max_width() > 1);
     let path = if rng.bool() { VectorPath::detect() } else { VectorPath::PORTABLE };
@@ -79,24 +79,24 @@ pub(super) fn with_random_matrices(
 ) {
     let rng = &mut Rng::with_seed(seed);
     for problem in random_problems(seed, 6, max_positions) {
-        let Problem { board, metrics } = &problem;
+        let Problem { reduced, metrics } = &problem;
         if metrics[0].is_empty() {
             continue;
         }
-        let group = Group::new(&board.twists, &metrics[0]);
+        let group = Group::new(&reduced.twists, &metrics[0]);
         let symmetries = if rng.usize(..4) == 0 {
-            Symmetries::trivial(board, metrics)
+            Symmetries::trivial(reduced, metrics)
         } else {
-            Symmetries::find(board, metrics)
+            Symmetries::find(reduced, metrics)
         };
-        let split = random_split(board, rng);
-        let [positions, rows] = [&board.look, &Views::new(board, &split).rows.look]
-            .map(|look| group.positions(look).to_usize().unwrap());
-        let cut = SlotSplit { in_columns: board.twists.iter().map(|_| rng.bool()).collect() };
-        if board.look.interchangeable.is_empty() && cut.size(board).cells <= 3000.0 {
+        let split = random_split(reduced, rng);
+        let [positions, rows] = [&reduced.coloring, &Views::new(reduced, &split).rows.coloring]
+            .map(|coloring| group.positions(coloring).to_usize().unwrap());
+        let cut = SlotSplit { in_columns: reduced.twists.iter().map(|_| rng.bool()).collect() };
+        if reduced.coloring.interchangeable.is_empty() && cut.size(reduced).cells <= 3000.0 {
             let of_slots = || {
                 let matrix = Matrix::of_slots(
-                    board,
+                    reduced,
                     &cut,
                     metrics,
                     &symmetries,
@@ -104,13 +104,13 @@ pub(super) fn with_random_matrices(
                     ALLOWANCE,
                 )
                 .unwrap();
-                assert_eq!(matrix.shape.cells(), cut.size(board).cells.round() as u64);
+                assert_eq!(matrix.shape.cells(), cut.size(reduced).cells.round() as u64);
                 matrix
             };
             visit(&problem, &of_slots, rng);
         }
         let of_pieces = || {
-            let (views, size) = (Views::new(board, &split), [rows, positions / rows]);
+            let (views, size) = (Views::new(reduced, &split), [rows, positions / rows]);
             Matrix::of_pieces(views, metrics, &group, &symmetries, size, ALLOWANCE)
                 .unwrap_or_else(|why| panic!("seed {seed}: {why:?}"))
         };

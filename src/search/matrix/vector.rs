@@ -9,10 +9,10 @@ pub(super) struct Bits(pub [u64; 4]);
 
 /// The instructions that a search uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct VectorPath(pub(super) Instructions);
+pub(crate) struct VectorPath(Instructions);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Instructions {
+enum Instructions {
     Portable,
     /// Made only once the CPU is known to have AVX2 and POPCNT.
     #[cfg(target_arch = "x86_64")]
@@ -47,6 +47,17 @@ impl VectorPath {
         }
     }
 
+    /// Runs `kernel` on this path's vectors.
+    #[inline(always)]
+    pub(super) fn run(self, kernel: impl Kernel) {
+        match self.0 {
+            Instructions::Portable => kernel.run::<Bits>(),
+            // SAFETY: this path exists only where the CPU has these features.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { avx2::run(kernel) },
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self.0 {
             Instructions::Portable => "portable",
@@ -54,6 +65,11 @@ impl VectorPath {
             Instructions::Avx2 => "AVX2",
         }
     }
+}
+
+/// Work that is written once for every kind of vector. `run` must be inlined.
+pub(super) trait Kernel {
+    fn run<V: Vector>(self);
 }
 
 /// 256 bits in registers, as two halves of two words. Bytes count from a word's low end.
@@ -136,17 +152,19 @@ impl Vector for Bits {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub(super) use avx2::Avx2;
-
-#[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{Bits, Vector};
+    use super::{Bits, Kernel, Vector};
 
-    /// To be named only in code that runs under [`super::Instructions::Avx2`].
+    /// Only [`run`] hands this type out, so code that has it runs on a CPU with AVX2.
     #[derive(Clone, Copy)]
-    pub(in crate::search::matrix) struct Avx2(__m256i);
+    struct Avx2(__m256i);
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub(super) fn run(kernel: impl Kernel) {
+        kernel.run::<Avx2>();
+    }
 
     impl Vector for Avx2 {
         #[inline(always)]

@@ -1,4 +1,4 @@
-//! The two ways to find a level: push from the one before, or let each unseen rank look for it.
+//! The two ways to find a level: push from the one before, or let each unseen ordinal look for it.
 //!
 //! Both gather many neighbours before they read a cell, so that the cache misses overlap.
 
@@ -8,13 +8,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::cells::{Cells, WORD_RANKS, ranks};
+use super::cells::{Cells, WORD_ORDINALS, ordinals};
 use crate::search::{Limits, Stop};
-use crate::space::{RankMoves, Ranking};
+use crate::space::{Indexing, OrdinalMoves};
 
 /// A level is listed as the blocks that it meets, so that a small one costs no full scan.
 pub(super) const BLOCK_WORDS: usize = 32;
-pub(super) const BLOCK_RANKS: u64 = BLOCK_WORDS as u64 * WORD_RANKS;
+pub(super) const BLOCK_ORDINALS: u64 = BLOCK_WORDS as u64 * WORD_ORDINALS;
 /// Fewer blocks are not worth handing to another thread.
 pub(super) const BLOCKS_PER_TASK: usize = 16;
 const NEIGHBOURS_AT_ONCE: usize = 512;
@@ -24,28 +24,28 @@ pub(super) fn words_of(block: usize) -> Range<usize> {
 }
 
 /// The step from the level at `depth` to the next. Each way returns that one's blocks, in order.
-pub(super) struct Step<'a> {
-    pub ranking: &'a Ranking,
+pub(super) struct Expansion<'a> {
+    pub indexing: &'a Indexing,
     pub cells: &'a Cells,
     pub limits: Limits<'a>,
     pub depth: usize,
 }
 
-impl Step<'_> {
+impl Expansion<'_> {
     /// `listed` has a flag for each block. They are all clear before and after.
     pub(super) fn push(
         &self,
-        inverses: &RankMoves,
+        inverses: &OrdinalMoves,
         newest: &[usize],
         listed: &[AtomicBool],
     ) -> Result<Vec<usize>, Stop> {
-        let start = || (inverses.mover(self.ranking), Vec::new(), Vec::new());
+        let start = || (inverses.mover(self.indexing), Vec::new(), Vec::new());
         let tasks = newest.par_iter().with_min_len(BLOCKS_PER_TASK);
         let lists = tasks.try_fold(start, |(mut mover, mut neighbours, mut found), &block| {
             self.limits.go_on()?;
             for word in words_of(block) {
-                for rank in ranks(word, self.cells.level(word, self.depth)) {
-                    mover.append_neighbours(rank, &mut neighbours);
+                for ordinal in ordinals(word, self.cells.level(word, self.depth)) {
+                    mover.append_neighbours(ordinal, &mut neighbours);
                     if neighbours.len() >= NEIGHBOURS_AT_ONCE {
                         self.mark_unseen(&mut neighbours, listed, &mut found);
                     }
@@ -64,7 +64,8 @@ impl Step<'_> {
         Ok(blocks)
     }
 
-    /// Empties `neighbours` into the next level, and adds the blocks that it first meets to `found`.
+    /// Empties `neighbours` into the next level, and adds the blocks that it first meets to
+    /// `found`.
     fn mark_unseen(
         &self,
         neighbours: &mut Vec<u64>,
@@ -73,13 +74,13 @@ impl Step<'_> {
     ) {
         let mut unseen = 0;
         for index in 0..neighbours.len() {
-            let rank = neighbours[index];
-            neighbours[unseen] = rank;
-            unseen += usize::from(self.cells.is_unseen(rank));
+            let ordinal = neighbours[index];
+            neighbours[unseen] = ordinal;
+            unseen += usize::from(self.cells.is_unseen(ordinal));
         }
-        for &rank in &neighbours[..unseen] {
-            self.cells.mark(rank, self.depth + 1);
-            let block = (rank / BLOCK_RANKS) as usize;
+        for &ordinal in &neighbours[..unseen] {
+            self.cells.mark(ordinal, self.depth + 1);
+            let block = (ordinal / BLOCK_ORDINALS) as usize;
             if !listed[block].load(Relaxed) && !listed[block].swap(true, Relaxed) {
                 found.push(block);
             }
@@ -88,12 +89,15 @@ impl Step<'_> {
     }
 
     /// There must be a term.
-    pub(super) fn pull(&self, terms: &RankMoves, blocks: usize) -> Result<Vec<usize>, Stop> {
-        // No term leads from an unseen rank to an old one, so the newest level's bit is proof enough.
-        let any_newest = |ranks: &[u64]| {
-            ranks.iter().fold(false, |any, &rank| any | self.cells.is_within(rank, self.depth))
+    pub(super) fn pull(&self, terms: &OrdinalMoves, blocks: usize) -> Result<Vec<usize>, Stop> {
+        // No term leads from an unseen ordinal to an old one, so the newest level's bit is proof
+        // enough.
+        let any_newest = |ordinals: &[u64]| {
+            ordinals
+                .iter()
+                .fold(false, |any, &ordinal| any | self.cells.is_within(ordinal, self.depth))
         };
-        let start = || (terms.mover(self.ranking), Vec::new(), Vec::new());
+        let start = || (terms.mover(self.indexing), Vec::new(), Vec::new());
         let tasks = (0..blocks).into_par_iter().with_min_len(BLOCKS_PER_TASK);
         let lists = tasks.try_fold(start, |(mut mover, mut neighbours, mut found), block| {
             self.limits.go_on()?;
@@ -101,11 +105,13 @@ impl Step<'_> {
             for word in words_of(block) {
                 let unseen = self.cells.unseen(word);
                 neighbours.clear();
-                ranks(word, unseen).for_each(|rank| mover.append_neighbours(rank, &mut neighbours));
+                ordinals(word, unseen)
+                    .for_each(|ordinal| mover.append_neighbours(ordinal, &mut neighbours));
                 let mut bits = 0;
-                for (rank, neighbours) in ranks(word, unseen).zip(neighbours.chunks(terms.terms()))
+                for (ordinal, neighbours) in
+                    ordinals(word, unseen).zip(neighbours.chunks(terms.terms()))
                 {
-                    bits |= u32::from(any_newest(neighbours)) << (rank % WORD_RANKS);
+                    bits |= u32::from(any_newest(neighbours)) << (ordinal % WORD_ORDINALS);
                 }
                 if bits != 0 {
                     self.cells.mark_all(word, bits, self.depth + 1);

@@ -1,4 +1,5 @@
-//! A threaded search with two bits for each rank, for puzzles that fit in memory but do not split.
+//! A threaded search with two bits for each ordinal, for puzzles that fit in memory but do not
+//! split.
 
 mod cells;
 mod level;
@@ -15,10 +16,10 @@ use super::tally::Tally;
 use super::two_way::is_two_way;
 use super::{Journal, Least, Limits, Problem, Search, Stop};
 use crate::puzzle::{Arrival, Position, Transformation};
-use crate::space::{RankMoves, Ranking};
+use crate::space::{Indexing, OrdinalMoves};
 use crate::store::LevelId;
-use cells::{Cells, Distances, ranks};
-use level::{BLOCK_RANKS, BLOCK_WORDS, BLOCKS_PER_TASK, Step, words_of};
+use cells::{Cells, Distances, ordinals};
+use level::{BLOCK_ORDINALS, BLOCK_WORDS, BLOCKS_PER_TASK, Expansion, words_of};
 
 /// A block's flag, and its place in the lists of two levels, of which one is being put together.
 const LIST_BYTES_PER_BLOCK: u64 = 1 + 4 * size_of::<usize>() as u64;
@@ -30,7 +31,7 @@ const MAX_OPTIONAL_BYTES: u64 = 96 << 20;
 /// Distances are kept while there is room. If there is none for those of the first of two metrics,
 /// its table is still finished, and it is the start of the second that runs out of memory.
 pub(crate) struct TwoBitSearch<'a> {
-    ranking: Ranking,
+    indexing: Indexing,
     solved: u64,
     metrics: Vec<Vec<Transformation>>,
     limits: Limits<'a>,
@@ -45,9 +46,9 @@ pub(crate) struct TwoBitSearch<'a> {
 
 /// The search in one metric.
 struct Pass {
-    inverses: RankMoves,
+    inverses: OrdinalMoves,
     /// `None` if the terms are their own set of inverses.
-    terms: Option<RankMoves>,
+    terms: Option<OrdinalMoves>,
     cells: Cells,
     listed: Vec<AtomicBool>,
     /// `None` once the depth has outgrown the planes that may be had.
@@ -64,35 +65,35 @@ struct Pass {
 impl<'a> TwoBitSearch<'a> {
     /// The bytes that a search needs. A joint table needs as many `distance_planes` as the first
     /// metric's diameter has bits, and a single table needs none.
-    pub(crate) fn memory(problem: &Problem, ranking: &Ranking, distance_planes: u32) -> u64 {
+    pub(crate) fn memory(problem: &Problem, indexing: &Indexing, distance_planes: u32) -> u64 {
         let terms = problem.metrics.iter().map(Vec::len).sum::<usize>();
-        let term_bytes = 4 * terms * (problem.board.twists.len() + 8) * size_of::<Arrival>();
+        let term_bytes = 4 * terms * (problem.reduced.twists.len() + 8) * size_of::<Arrival>();
         let buffer_bytes = rayon::current_num_threads() * (terms * 64 + 1024) * size_of::<u64>();
-        plane_bytes(ranking) * (2 + u64::from(distance_planes))
-            + blocks(ranking) as u64 * LIST_BYTES_PER_BLOCK
-            + table_bytes(ranking)
-            + ranking.bytes()
+        plane_bytes(indexing) * (2 + u64::from(distance_planes))
+            + blocks(indexing) as u64 * LIST_BYTES_PER_BLOCK
+            + table_bytes(indexing)
+            + indexing.bytes()
             + (term_bytes + buffer_bytes) as u64
     }
 
-    /// `ranking` is that of the problem's board and metrics.
+    /// `indexing` is that of the problem's reduced puzzle and metrics.
     pub(crate) fn new(
         problem: &Problem,
-        ranking: Ranking,
+        indexing: Indexing,
         limits: Limits<'a>,
     ) -> Result<Self, Stop> {
-        let least = Self::memory(problem, &ranking, 0);
+        let least = Self::memory(problem, &indexing, 0);
         let spare = limits.memory.checked_sub(least).ok_or(Stop::OutOfMemory)?;
         Ok(Self {
-            solved: ranking.rank(&problem.board.look.solved),
+            solved: indexing.ordinal(&problem.reduced.coloring.solved),
             metrics: problem.metrics.clone(),
             limits,
-            spare_planes: (spare / plane_bytes(&ranking)).min(128) as usize,
+            spare_planes: (spare / plane_bytes(&indexing)).min(128) as usize,
             first_distances: Distances::default(),
             pass: None,
             metric: 0,
             journal: None,
-            ranking,
+            indexing,
         })
     }
 
@@ -100,25 +101,27 @@ impl<'a> TwoBitSearch<'a> {
         self.pass.as_ref().expect("a search is started before it is asked anything")
     }
 
-    /// The ranks of the newest level, block by block.
+    /// The ordinals of the newest level, block by block.
     fn newest(&self) -> impl ParallelIterator<Item = impl Iterator<Item = u64>> {
         let Pass { cells, depth, newest_blocks, .. } = self.pass();
         let blocks = newest_blocks.par_iter().with_min_len(BLOCKS_PER_TASK);
-        blocks.map(|&block| words_of(block).flat_map(|word| ranks(word, cells.level(word, *depth))))
+        blocks.map(|&block| {
+            words_of(block).flat_map(|word| ordinals(word, cells.level(word, *depth)))
+        })
     }
 }
 
-fn blocks(ranking: &Ranking) -> usize {
-    ranking.size().div_ceil(BLOCK_RANKS) as usize
+fn blocks(indexing: &Indexing) -> usize {
+    indexing.size().div_ceil(BLOCK_ORDINALS) as usize
 }
 
-fn plane_bytes(ranking: &Ranking) -> u64 {
-    blocks(ranking) as u64 * BLOCK_RANKS / 8
+fn plane_bytes(indexing: &Indexing) -> u64 {
+    blocks(indexing) as u64 * BLOCK_ORDINALS / 8
 }
 
 /// What move tables may take. A part with a table nearly as long as the search gains nothing by it.
-fn table_bytes(ranking: &Ranking) -> u64 {
-    (ranking.size() / 4).clamp(1 << 19, 64 << 20)
+fn table_bytes(indexing: &Indexing) -> u64 {
+    (indexing.size() / 4).clamp(1 << 19, 64 << 20)
 }
 
 impl Pass {
@@ -161,44 +164,45 @@ impl Search for TwoBitSearch<'_> {
                 .ok_or(Stop::OutOfMemory)?,
         };
         (self.pass, self.metric) = (None, metric);
-        let (ranking, terms) = (&self.ranking, &self.metrics[metric]);
+        let (indexing, terms) = (&self.indexing, &self.metrics[metric]);
         let inverses = terms.iter().map(Transformation::inverse).collect_vec();
         let is_two_way = is_two_way(terms);
-        let table_bytes = table_bytes(ranking) / if is_two_way { 1 } else { 2 };
+        let table_bytes = table_bytes(indexing) / if is_two_way { 1 } else { 2 };
         let is_first_of_two = metric + 1 < self.metrics.len();
         let mut max_planes = self.spare_planes - self.first_distances.planes();
         if !is_first_of_two {
-            max_planes = max_planes.min((MAX_OPTIONAL_BYTES / plane_bytes(ranking)) as usize);
+            max_planes = max_planes.min((MAX_OPTIONAL_BYTES / plane_bytes(indexing)) as usize);
         }
         let wraps = is_two_way && !is_first_of_two;
-        let cells = Cells::new(ranking.size(), blocks(ranking) * BLOCK_WORDS)?;
+        let cells = Cells::new(indexing.size(), blocks(indexing) * BLOCK_WORDS)?;
         cells.mark(self.solved, 0);
         self.pass = Some(Pass {
-            inverses: RankMoves::new(ranking, &inverses, table_bytes),
-            terms: (!is_two_way).then(|| RankMoves::new(ranking, terms, table_bytes)),
+            inverses: OrdinalMoves::new(indexing, &inverses, table_bytes),
+            terms: (!is_two_way).then(|| OrdinalMoves::new(indexing, terms, table_bytes)),
             cells,
-            listed: (0..blocks(ranking)).map(|_| AtomicBool::new(false)).collect(),
+            listed: (0..blocks(indexing)).map(|_| AtomicBool::new(false)).collect(),
             distances: Some(Distances::default()),
             max_planes,
             wraps,
             depth: 0,
-            newest_blocks: vec![(self.solved / BLOCK_RANKS) as usize],
+            newest_blocks: vec![(self.solved / BLOCK_ORDINALS) as usize],
             newest_size: 1,
-            unseen: ranking.size() - 1,
+            unseen: indexing.size() - 1,
         });
         Ok(())
     }
 
     fn advance(&mut self) -> Result<u64, Stop> {
         let pass = self.pass.as_mut().expect("a search is started before it advances");
-        let step = Step {
-            ranking: &self.ranking,
+        let step = Expansion {
+            indexing: &self.indexing,
             cells: &pass.cells,
             limits: self.limits,
             depth: pass.depth,
         };
-        // Pulling a rank costs about half as much as pushing one, and has to scan all the words.
-        let pull_cost = (pass.unseen + self.ranking.size() / 64) / 2;
+        // Pulling an ordinal costs about half as much as pushing one, and has to scan all the
+        // words.
+        let pull_cost = (pass.unseen + self.indexing.size() / 64) / 2;
         let level = LevelId { metric: self.metric, depth: pass.depth + 1 };
         let kept = self.journal.as_ref().map(|journal| saving::load(journal, level, &pass.cells));
         let kept = kept.transpose()?.flatten();
@@ -222,20 +226,23 @@ impl Search for TwoBitSearch<'_> {
     }
 
     fn newest_by_first_distance(&self) -> Vec<u64> {
-        let tallies = self.newest().fold(Tally::default, |mut tally, ranks| {
-            ranks.for_each(|rank| tally.add(self.first_distances.get(rank), 1));
+        let tallies = self.newest().fold(Tally::default, |mut tally, ordinals| {
+            ordinals.for_each(|ordinal| tally.add(self.first_distances.get(ordinal), 1));
             tally
         });
         tallies.reduce(Tally::default, Tally::merge).into_counts()
     }
 
     fn newest_positions(&self, first_distance: Option<usize>, limit: usize) -> Vec<Position> {
-        let wanted =
-            |&rank: &u64| first_distance.is_none_or(|at| self.first_distances.get(rank) == at);
+        let wanted = |&ordinal: &u64| {
+            first_distance.is_none_or(|at| self.first_distances.get(ordinal) == at)
+        };
         let lists = self.newest().fold(
             || Least::new(limit),
-            |mut least, ranks| {
-                ranks.filter(wanted).for_each(|rank| least.offer(&self.ranking.position(rank)));
+            |mut least, ordinals| {
+                ordinals
+                    .filter(wanted)
+                    .for_each(|ordinal| least.offer(&self.indexing.position(ordinal)));
                 least
             },
         );
@@ -244,8 +251,8 @@ impl Search for TwoBitSearch<'_> {
 
     fn may_lie_at(&self, position: &Position, distance: usize) -> Option<bool> {
         let pass = self.pass.as_ref().filter(|pass| distance <= pass.depth)?;
-        let (distances, rank) = (pass.distances.as_ref()?, self.ranking.rank(position));
+        let (distances, ordinal) = (pass.distances.as_ref()?, self.indexing.ordinal(position));
         let low_bits = distance % (1 << distances.planes());
-        Some(pass.cells.is_within(rank, pass.depth) && distances.get(rank) == low_bits)
+        Some(pass.cells.is_within(ordinal, pass.depth) && distances.get(ordinal) == low_bits)
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn load(
         all.lock().expect("no thread has panicked").extend(blocks);
         Ok(())
     });
-    marked.map_err(|error| journal.site.fail(error))?;
+    marked.map_err(|error| journal.storage.fail(error))?;
     let mut blocks: Vec<usize> = all.into_inner().expect("no thread has panicked");
     blocks.sort_unstable();
     Ok(Some(blocks))

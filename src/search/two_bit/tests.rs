@@ -3,17 +3,18 @@ use crate::puzzle::Puzzle;
 use crate::search::agreement::*;
 use crate::space::samples::{cube, lights_out, top_spin};
 
-fn ranking(problem: &Problem) -> Ranking {
-    Ranking::new(&problem.board, &problem.metrics).unwrap()
+fn indexing(problem: &Problem) -> Indexing {
+    Indexing::new(&problem.reduced, &problem.metrics).unwrap()
 }
 
 fn search<'a>(problem: &Problem, limits: Limits<'a>) -> TwoBitSearch<'a> {
-    TwoBitSearch::new(problem, ranking(problem), limits).unwrap()
+    TwoBitSearch::new(problem, indexing(problem), limits).unwrap()
 }
 
 fn assert_all_agree(problems: impl Iterator<Item = Problem>) {
     let fits = |problem: &Problem| {
-        Ranking::new(&problem.board, &problem.metrics).is_some_and(|ranks| ranks.size() < 1 << 24)
+        Indexing::new(&problem.reduced, &problem.metrics)
+            .is_some_and(|ordinals| ordinals.size() < 1 << 24)
     };
     on_any_threads(problems.filter(fits), |problem| {
         assert!(assert_agrees(problem, &mut search(problem, UNLIMITED)));
@@ -40,12 +41,12 @@ fn agrees_with_the_oracle_at_length() {
 }
 
 #[test]
-fn ranks_leave_out_what_laws_and_recolorings_fix() {
-    let size = |puzzle: Puzzle| ranking(&problem_of(&puzzle, &["turn"])).size();
+fn ordinals_leave_out_what_laws_and_recolorings_fix() {
+    let size = |puzzle: Puzzle| indexing(&problem_of(&puzzle, &["turn"])).size();
     assert_eq!(size(cube("ignore pieces edges")), 88_179_840);
     // These faces flip edges only in the way that their places dictate.
     let two_faces = problem_of(&cube("ignore pieces corners\nmetric two = U F"), &["two"]);
-    assert_eq!(ranking(&two_faces).size(), 5040);
+    assert_eq!(indexing(&two_faces).size(), 5040);
     assert_eq!(size(top_spin(9, "")), 362_880 / 2);
     assert_eq!(size(Puzzle::load("avenger").unwrap()), 52_390_800);
 }
@@ -53,20 +54,20 @@ fn ranks_leave_out_what_laws_and_recolorings_fix() {
 #[test]
 fn keeps_within_its_limits() {
     let problem = problem_of(&top_spin(8, ""), &["turn", "step"]);
-    let memory = TwoBitSearch::memory(&problem, &ranking(&problem), 0);
+    let memory = TwoBitSearch::memory(&problem, &indexing(&problem), 0);
     let cramped = Limits { memory: memory - 1, ..UNLIMITED };
     assert_eq!(
-        TwoBitSearch::new(&problem, ranking(&problem), cramped).err(),
+        TwoBitSearch::new(&problem, indexing(&problem), cramped).err(),
         Some(Stop::OutOfMemory)
     );
 
     let mut without_distances = search(&problem, Limits { memory, ..UNLIMITED });
     let table = counts(&mut without_distances, 0);
     assert_eq!(table.iter().sum::<u64>(), 40_320);
-    assert_eq!(without_distances.may_lie_at(&problem.board.look.solved, 0), None);
+    assert_eq!(without_distances.may_lie_at(&problem.reduced.coloring.solved, 0), None);
     assert_eq!(without_distances.start(1), Err(Stop::OutOfMemory));
 
-    let memory = TwoBitSearch::memory(&problem, &ranking(&problem), (table.len() - 1).ilog2() + 1);
+    let memory = TwoBitSearch::memory(&problem, &indexing(&problem), (table.len() - 1).ilog2() + 1);
     assert!(!assert_agrees(&problem, &mut search(&problem, Limits { memory, ..UNLIMITED })));
 
     let interrupt = AtomicBool::new(true);

@@ -16,7 +16,7 @@ const MAX_AT_ONCE: usize = 4;
 /// The symmetric ways to hold the puzzle.
 pub(super) struct Views<'a> {
     solver: &'a LongSolver<'a>,
-    /// What the terms do to the board. Empty if there are too many.
+    /// What the terms do to the reduced puzzle. Empty if there are too many.
     terms: Vec<Term>,
     symmetries: Option<Symmetries>,
 }
@@ -47,9 +47,9 @@ impl LongSolver<'_> {
 impl<'a> Views<'a> {
     pub(super) fn new(solver: &'a LongSolver<'a>) -> Self {
         let terms =
-            solver.board.restrict_terms(solver.metric.terms(solver.puzzle).unwrap_or_default());
+            solver.reduced.restrict_terms(solver.metric.terms(solver.puzzle).unwrap_or_default());
         let moves = terms.iter().map(|term| term.transformation.clone()).collect_vec();
-        let symmetries = (!moves.is_empty()).then(|| Symmetries::find(&solver.board, &[moves]));
+        let symmetries = (!moves.is_empty()).then(|| Symmetries::find(&solver.reduced, &[moves]));
         Self { solver, terms, symmetries }
     }
 
@@ -65,21 +65,21 @@ impl<'a> Views<'a> {
         nth: usize,
         deadline: Option<Instant>,
     ) -> Option<Vec<Sequence>> {
-        let LongSolver { puzzle, board, board_group, beam, .. } = self.solver;
+        let LongSolver { puzzle, reduced, reduced_group, beam, .. } = self.solver;
         let (view, plan) = (nth % self.count(), (width, nth / self.count()));
         let search = |element: &Transformation| {
-            self.solver.spell(&beam.solve(board_group, element, plan, deadline)?).ok()
+            self.solver.spell(&beam.solve(reduced_group, element, plan, deadline)?).ok()
         };
         let Some(symmetries) = self.symmetries.as_ref().filter(|_| view > 0) else {
             return search(element);
         };
         let [there, back] = [view, symmetries.inverse(view)].map(|it| &symmetries.elements()[it]);
-        let image = there.apply(&board.look.apply(&board.look.solved, element));
+        let image = there.apply(&reduced.coloring.apply(&reduced.coloring.solved, element));
         let turned_back = |term: &Sequence| {
-            let does = board.restrict(&puzzle.effect(term));
+            let does = reduced.restrict(&puzzle.effect(term));
             let number = self.terms.iter().position(|known| known.transformation == does)?;
             Some(self.terms[back.term(0, number)].sequence.clone())
         };
-        search(&board_group.reach(&board.look, &image)?)?.iter().map(turned_back).collect()
+        search(&reduced_group.reach(&reduced.coloring, &image)?)?.iter().map(turned_back).collect()
     }
 }

@@ -13,20 +13,25 @@ use crate::testing::random_puzzle;
 
 /// The mean length of solutions of `count` random positions, each replayed term by term.
 fn mean_length(puzzle: &Puzzle, metric: &str, count: usize, time: Option<Duration>) -> usize {
-    let (look, metric) = (&puzzle.look, puzzle.metric(metric).unwrap());
+    let (coloring, metric) = (&puzzle.coloring, puzzle.metric(metric).unwrap());
     let solver = LongSolver::new(puzzle, metric).unwrap();
     let allowed = metric.terms(puzzle).unwrap().into_iter().map(|term| term.transformation);
     let (allowed, rng) = (allowed.collect_vec(), &mut Rng::with_seed(1));
     let length = |_| {
         let element = solver.group().random(rng);
-        let position = look.apply(&look.solved, &element);
+        let position = coloring.apply(&coloring.solved, &element);
         let solution = solver.solve(&position, time).unwrap();
-        let mut at = look.solved.clone();
+        let mut at = coloring.solved.clone();
         for term in solver.making(&element, 1000).unwrap().iter().chain(&solution) {
             assert!(allowed.contains(&puzzle.effect(term)), "{}", puzzle.title);
-            at = look.apply(&at, &puzzle.effect(term));
+            at = coloring.apply(&at, &puzzle.effect(term));
         }
-        assert_eq!(look.canonical(at), look.canonical(look.solved.clone()), "{}", puzzle.title);
+        assert_eq!(
+            coloring.canonical(at),
+            coloring.canonical(coloring.solved.clone()),
+            "{}",
+            puzzle.title
+        );
         solution.len()
     };
     (0..count).map(length).sum::<usize>() / count
@@ -53,12 +58,14 @@ fn a_solution_of_a_symmetric_image_is_turned_back() {
     for seed in 0..150 {
         let puzzle = random_puzzle(seed, 6);
         for metric in &puzzle.metrics {
-            let (solver, look) = (LongSolver::new(&puzzle, metric).unwrap(), &puzzle.look);
+            let (solver, coloring) = (LongSolver::new(&puzzle, metric).unwrap(), &puzzle.coloring);
             let (views, element) =
                 (Views::new(&solver), solver.group.random(&mut Rng::with_seed(seed)));
             for nth in 1..4 {
-                let terms = views.solve(&solver.board.restrict(&element), 2, nth, None).unwrap();
-                solver.replayed(terms, &look.apply(&look.solved, &element), &look.solved).unwrap();
+                let terms = views.solve(&solver.reduced.restrict(&element), 2, nth, None).unwrap();
+                solver
+                    .replayed(terms, &coloring.apply(&coloring.solved, &element), &coloring.solved)
+                    .unwrap();
             }
             turned += usize::from(views.count() > 1);
         }

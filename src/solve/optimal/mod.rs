@@ -1,24 +1,24 @@
 //! Shortest solutions, proven by trying every length in turn.
 //!
-//! A round tries one length on all the positions that are still unsolved. It walks forwards from each
-//! (`round`), until the terms that remain are within the radius of a ball around solved (`ball`): it
-//! meets in the middle. With pruning tables (`pattern`) to cut that walk short, it is IDA*. Before
-//! each round, `economy` weighs what the round would cost against a larger ball, larger pruning
-//! tables, or the full table (`table`), which needs no rounds.
+//! A round tries one length on all the positions that are still unsolved. It walks forwards from
+//! each (`round`), until the terms that remain are within the radius of a perimeter around solved
+//! (`perimeter`): it meets in the middle. With pruning tables (`pattern`) to cut that walk short,
+//! it is IDA*. Before each round, `cost_model` weighs what the round would cost against a larger
+//! perimeter, larger pruning tables, or the full table (`table`), which needs no rounds.
 //!
 //! Every way gives the first of the shortest solutions in term order, so the choice cannot be seen.
 
-mod ball;
+mod canonical;
 mod coarse;
-mod economy;
+mod core;
+mod cost_model;
 mod filter;
-mod grammar;
-mod nucleus;
 mod pattern;
+mod perimeter;
 mod reach;
 mod round;
-mod shelf;
 mod table;
+mod table_cache;
 #[cfg(test)]
 mod tests;
 mod walker;
@@ -31,23 +31,23 @@ use rayon::prelude::*;
 
 use super::supervision::{Activity, Event, Supervision};
 use crate::group::Group;
-use crate::puzzle::{Kind, Look, Piece, Position, Transformation};
+use crate::puzzle::{Coloring, Kind, Piece, Position, Transformation};
 use crate::search::is_two_way;
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 use crate::store::Cache;
-use crate::sweep::Fan;
-use ball::Ball;
-use economy::Ledger;
-use grammar::Grammar;
+use crate::sweep::MoveTable;
+use canonical::CanonicalSequences;
+use cost_model::CostModel;
 use pattern::Pattern;
+use perimeter::Perimeter;
 use round::{Round, Start};
-use shelf::Shelf;
+use table_cache::TableCache;
 
 /// Up to so many recolorings of the solved position are each a goal. That is quicker than giving
 /// every position its canonical colors, which is what is done where there are more.
 const MAX_GOALS: usize = 5040;
 
-/// With no room for a ball at all, even a small puzzle would take hours.
+/// With no room for a perimeter at all, even a small puzzle would take hours.
 const LEAST_MEMORY: u64 = 512 << 10;
 
 /// A solution, as the numbers of its terms.
@@ -55,25 +55,25 @@ pub(super) type Path = Vec<usize>;
 
 /// A search for shortest solutions, with the tables that it has built so far.
 pub(super) struct Optimal {
-    board: Board,
+    reduced: ReducedPuzzle,
     terms: Vec<Transformation>,
     generators: Vec<Transformation>,
     /// What makes each goal from the solved position, which is the first.
     goals: Vec<Transformation>,
     positions: f64,
-    fan: Arc<Fan>,
-    grammar: Arc<Grammar>,
-    ball: Ball,
+    move_table: Arc<MoveTable>,
+    canonical: Arc<CanonicalSequences>,
+    perimeter: Perimeter,
     patterns: Vec<Pattern>,
-    shelf: Shelf,
-    ledger: Ledger,
+    table_cache: TableCache,
+    costs: CostModel,
     wanted: usize,
     memory: f64,
 }
 
 /// What a search is made from.
 pub(super) struct Setting<'a> {
-    pub look: &'a Look,
+    pub coloring: &'a Coloring,
     pub terms: &'a [Transformation],
     /// They generate the same group as the terms, which reaches this many positions.
     pub generators: &'a [Transformation],
@@ -104,47 +104,54 @@ impl Optimal {
     }
 
     fn with_goals(setting: Setting, max_goals: usize) -> Option<Self> {
-        let board = Board::new(setting.look, setting.generators);
+        let reduced = ReducedPuzzle::new(setting.coloring, setting.generators);
         let restricted =
-            |all: &[Transformation]| all.iter().map(|it| board.restrict(it)).collect_vec();
+            |all: &[Transformation]| all.iter().map(|it| reduced.restrict(it)).collect_vec();
         let (terms, generators) = (restricted(setting.terms), restricted(setting.generators));
-        let mut goals = vec![Transformation::identity(&board.twists)];
+        let mut goals = vec![Transformation::identity(&reduced.twists)];
         goals.extend(restricted(setting.other_goals));
-        let solved = recolorings(&board.look, max_goals.div_ceil(goals.len()));
-        let fan_of = |terms: &[_]| Arc::new(Fan::new(&board, terms, solved.is_none()));
-        let (fan, grammar) =
-            rayon::join(|| fan_of(&terms), || Arc::new(Grammar::new(&terms, setting.wanted > 1)));
+        let solved = recolorings(&reduced.coloring, max_goals.div_ceil(goals.len()));
+        let move_table_of =
+            |terms: &[_]| Arc::new(MoveTable::new(&reduced, terms, solved.is_none()));
+        let (move_table, canonical) = rayon::join(
+            || move_table_of(&terms),
+            || Arc::new(CanonicalSequences::new(&terms, setting.wanted > 1)),
+        );
 
         let (two_way, inverses) =
             (is_two_way(&terms), terms.iter().map(Transformation::inverse).collect_vec());
-        let (outward_fan, outward_grammar) = match (two_way, setting.wanted) {
-            (true, 1) => (Arc::clone(&fan), Arc::clone(&grammar)),
-            (true, _) => (Arc::clone(&fan), Arc::new(Grammar::new(&terms, false))),
-            (false, _) => (fan_of(&inverses), Arc::new(Grammar::new(&inverses, false))),
+        let (outward_move_table, outward_canonical) = match (two_way, setting.wanted) {
+            (true, 1) => (Arc::clone(&move_table), Arc::clone(&canonical)),
+            (true, _) => {
+                (Arc::clone(&move_table), Arc::new(CanonicalSequences::new(&terms, false)))
+            }
+            (false, _) => {
+                (move_table_of(&inverses), Arc::new(CanonicalSequences::new(&inverses, false)))
+            }
         };
-        let solved = solved.unwrap_or_else(|| vec![board.look.solved.clone()]);
-        let key = |(solved, goal)| fan.key(board.look.apply(solved, goal));
+        let solved = solved.unwrap_or_else(|| vec![reduced.coloring.solved.clone()]);
+        let key = |(solved, goal)| move_table.key(reduced.coloring.apply(solved, goal));
         let keys = solved.iter().cartesian_product(&goals).map(key).collect_vec();
-        let fan_bytes = fan.bytes() * if two_way { 1 } else { 2 };
+        let move_table_bytes = move_table.bytes() * if two_way { 1 } else { 2 };
         Some(Self {
-            ball: Ball::new(outward_fan, outward_grammar, &keys)?,
-            shelf: Shelf::new(setting.cache, &board, [&terms, &goals], setting.names),
+            perimeter: Perimeter::new(outward_move_table, outward_canonical, &keys)?,
+            table_cache: TableCache::new(setting.cache, &reduced, [&terms, &goals], setting.names),
             positions: setting.positions.to_f64().unwrap_or(f64::MAX).min(f64::MAX),
-            memory: setting.memory.saturating_sub(fan_bytes).max(LEAST_MEMORY) as f64,
+            memory: setting.memory.saturating_sub(move_table_bytes).max(LEAST_MEMORY) as f64,
             wanted: setting.wanted,
             patterns: Vec::new(),
-            ledger: Ledger::default(),
-            board,
+            costs: CostModel::default(),
+            reduced,
             terms,
             generators,
             goals,
-            fan,
-            grammar,
+            move_table,
+            canonical,
         })
     }
 
-    /// Solves the positions that `scrambles` make, which are in the group of the terms, as far as that
-    /// takes at most `max_depth` terms. Tables are sized for `weight` times as many positions.
+    /// Solves the positions that `scrambles` make, which are in the group of the terms, as far as
+    /// that takes at most `max_depth` terms. Tables are sized for `weight` times as many positions.
     pub(super) fn solve(
         &mut self,
         scrambles: &[&Transformation],
@@ -153,8 +160,8 @@ impl Optimal {
         watch: Supervision,
     ) -> Vec<Finding> {
         let start = |scramble: &&Transformation| {
-            let scramble = self.board.restrict(scramble);
-            Start { key: self.fan.key(self.position(&scramble)), scramble }
+            let scramble = self.reduced.restrict(scramble);
+            Start { key: self.move_table.key(self.position(&scramble)), scramble }
         };
         let starts: Vec<Start> = scrambles.par_iter().with_min_len(256).map(start).collect();
         let mut findings = vec![Finding { lower_bound: 0, paths: Vec::new() }; starts.len()];
@@ -186,28 +193,38 @@ impl Optimal {
     }
 
     fn round<'a>(&'a self, length: usize, watch: Supervision<'a>) -> Round<'a> {
-        let Self { fan, grammar, ball, patterns, wanted, .. } = self;
-        let nanoseconds = self.walk_nanoseconds(length, ball.radius(), patterns);
+        let Self { move_table, canonical, perimeter, patterns, wanted, .. } = self;
+        let nanoseconds = self.walk_nanoseconds(length, perimeter.radius(), patterns);
         let (wanted, nodes) = (*wanted, 0.into());
-        Round { fan, grammar, ball, patterns, length, wanted, nanoseconds, watch, nodes }
+        Round {
+            move_table,
+            canonical,
+            perimeter,
+            patterns,
+            length,
+            wanted,
+            nanoseconds,
+            watch,
+            nodes,
+        }
     }
 
     fn position(&self, scramble: &Transformation) -> Position {
-        self.board.look.apply(&self.board.look.solved, scramble)
+        self.reduced.coloring.apply(&self.reduced.coloring.solved, scramble)
     }
 
     fn group(&self) -> Group {
-        Group::new(&self.board.twists, &self.generators)
+        Group::new(&self.reduced.twists, &self.generators)
     }
 }
 
 /// Every recoloring of the solved position, unless there are over `limit`.
-fn recolorings(look: &Look, limit: usize) -> Option<Vec<Position>> {
-    let mut all = vec![look.solved.clone()];
-    for set in &look.interchangeable {
+fn recolorings(coloring: &Coloring, limit: usize) -> Option<Vec<Position>> {
+    let mut all = vec![coloring.solved.clone()];
+    for set in &coloring.interchangeable {
         let orders = set.iter().permutations(set.len());
         let recolored = |(order, position): (Vec<&Vec<Kind>>, &Position)| {
-            let mut becomes = (0..look.shown_twists.len()).map(Kind::new).collect_vec();
+            let mut becomes = (0..coloring.shown_twists.len()).map(Kind::new).collect_vec();
             for (old, &new) in set.iter().flatten().zip(order.into_iter().flatten()) {
                 becomes[old.index()] = new;
             }

@@ -1,7 +1,7 @@
 //! How deep a search goes unasked. It depends on the puzzle and the metric alone, so that the same
 //! positions get a proof on every machine.
 
-use super::{Grammar, Optimal};
+use super::{CanonicalSequences, Optimal};
 
 /// The nanoseconds, on one thread, that meeting in the middle may take for one position: where most
 /// positions are out of reach, where a depth was asked for, and where most are within reach.
@@ -18,11 +18,12 @@ impl Optimal {
     pub(in crate::solve) fn reach(&self, max_depth: Option<usize>) -> usize {
         let limit = max_depth.unwrap_or(usize::MAX);
         // The full table is the last resort of a search, and here it is never far off.
-        if self.positions * self.fan.nanoseconds() <= ASKED {
+        if self.positions * self.move_table.nanoseconds() <= ASKED {
             return max_depth.unwrap_or(2 * MAX_HALF);
         }
         let asked = self.depth_within(ASKED);
-        let mut counts = self.grammar.counts(&[Grammar::START]).take(asked + 1 - USUAL_EXCESS);
+        let mut counts =
+            self.canonical.counts(&[CanonicalSequences::START]).take(asked + 1 - USUAL_EXCESS);
         if counts.any(|count| count >= self.positions) {
             limit.min(self.depth_within(PATIENT))
         } else if limit <= asked {
@@ -34,9 +35,9 @@ impl Optimal {
 
     /// The greatest length, from 2, whose two halves can be walked in `nanoseconds`.
     fn depth_within(&self, nanoseconds: f64) -> usize {
-        let halves = self.grammar.counts(&[Grammar::START]).skip(1).take(MAX_HALF);
+        let halves = self.canonical.counts(&[CanonicalSequences::START]).skip(1).take(MAX_HALF);
         let totals = halves.flat_map(|count| [count; 2]).scan(0.0, |total, count| {
-            *total += count * self.fan.nanoseconds();
+            *total += count * self.move_table.nanoseconds();
             Some(*total)
         });
         totals.take_while(|&total| total <= nanoseconds).count().max(2)

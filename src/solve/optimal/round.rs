@@ -9,17 +9,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::ball::Ball;
+use super::canonical::{CanonicalSequences, Edge};
 use super::filter::Probes;
-use super::grammar::{Edge, Grammar};
 use super::pattern::Pattern;
+use super::perimeter::Perimeter;
 use super::walker::{Layer, Walker};
 use super::{Activity, Path, Supervision};
 use crate::lean::LeanSorted;
 use crate::puzzle::Transformation;
 use crate::search::Stop;
 use crate::space::Mover;
-use crate::sweep::Fan;
+use crate::sweep::MoveTable;
 
 /// A position is cut into tasks of about this length, but not into more than so many.
 const TASK_NANOSECONDS: f64 = 300_000.0;
@@ -32,9 +32,9 @@ pub(super) struct Start {
 }
 
 pub(super) struct Round<'a> {
-    pub fan: &'a Fan,
-    pub grammar: &'a Grammar,
-    pub ball: &'a Ball,
+    pub move_table: &'a MoveTable,
+    pub canonical: &'a CanonicalSequences,
+    pub perimeter: &'a Perimeter,
     pub patterns: &'a [Pattern],
     pub length: usize,
     /// The most solutions that a position needs.
@@ -42,7 +42,7 @@ pub(super) struct Round<'a> {
     /// What one position is expected to take.
     pub nanoseconds: f64,
     pub watch: Supervision<'a>,
-    /// The nodes that the walks have made outside the ball.
+    /// The nodes that the walks have made outside the perimeter.
     pub nodes: AtomicUsize,
 }
 
@@ -113,10 +113,10 @@ impl Round<'_> {
 
     fn beginnings(&self) -> Vec<Vec<Edge>> {
         let most = (self.nanoseconds / TASK_NANOSECONDS).min(MAX_BEGINNINGS);
-        let counts = self.grammar.counts(&[Grammar::START]).skip(1);
-        let outside = self.length.saturating_sub(self.ball.radius() + 1);
+        let counts = self.canonical.counts(&[CanonicalSequences::START]).skip(1);
+        let outside = self.length.saturating_sub(self.perimeter.radius() + 1);
         let length = counts.take(outside).take_while(|&count| count > 0.0 && count <= most).count();
-        self.grammar.sequences(length)
+        self.canonical.sequences(length)
     }
 }
 
@@ -135,7 +135,7 @@ impl<'a> Worker<'a> {
     fn new(round: &'a Round<'a>) -> Self {
         Self {
             round,
-            walker: Walker::new(round.fan, round.grammar),
+            walker: Walker::new(round.move_table, round.canonical),
             probes: Probes::default(),
             movers: round.patterns.iter().map(Pattern::mover).collect(),
             neighbours: Vec::new(),
@@ -144,25 +144,25 @@ impl<'a> Worker<'a> {
 
     /// No solution is shorter, so a node on the way lies at exactly the distance that remains.
     fn search(&mut self, start: &Start, beginning: &'a [Edge]) -> Result<Vec<Path>, Stop> {
-        let &Round { ball, patterns, length, wanted, watch, .. } = self.round;
+        let &Round { perimeter, patterns, length, wanted, watch, .. } = self.round;
         let (words, mut paths) = (start.key.len(), Vec::new());
-        let first = self.walker.start(&start.key, &[Grammar::START], beginning, length);
-        first.ranks.extend(patterns.iter().map(|pattern| pattern.rank(&start.scramble)));
+        let first = self.walker.start(&start.key, &[CanonicalSequences::START], beginning, length);
+        first.ordinals.extend(patterns.iter().map(|pattern| pattern.ordinal(&start.scramble)));
         let mut nodes = 0;
         loop {
             watch.go_on()?;
             let remaining = self.walker.remaining();
-            if remaining >= ball.radius() {
+            if remaining >= perimeter.radius() {
                 nodes += self.walker.newest().1.steps.len();
             }
-            match ball.sphere(remaining) {
+            match perimeter.sphere(remaining) {
                 Some(sphere) => self.probes.sift(sphere, self.walker.newest().1, words),
                 None if patterns.is_empty() => {}
                 None => self.prune(remaining),
             }
             if remaining == 0 {
                 let keys = self.walker.newest().1.keys.chunks_exact(words);
-                let solved = keys.positions(|key| ball.is_goal(key)).collect_vec();
+                let solved = keys.positions(|key| perimeter.is_goal(key)).collect_vec();
                 paths.extend(solved.into_iter().map(|node| self.walker.path(node)));
             }
             if paths.len() >= wanted || !self.walker.advance() {
@@ -172,31 +172,34 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Gives the newest layer its ranks, and drops the nodes that a pruning table rules out.
+    /// Gives the newest layer its ordinals, and drops the nodes that a pruning table rules out.
     fn prune(&mut self, remaining: usize) {
-        let (Round { patterns, grammar, .. }, (parents, layer)) =
+        let (Round { patterns, canonical, .. }, (parents, layer)) =
             (self.round, self.walker.newest());
-        if let Some(Layer { ranks: parent_ranks, .. }) = parents {
-            let terms = self.round.fan.terms();
+        if let Some(Layer { ordinals: parent_ordinals, .. }) = parents {
+            let terms = self.round.move_table.terms();
             for siblings in layer.steps.chunk_by(|a, b| a.parent == b.parent) {
-                let ranks = &parent_ranks[siblings[0].parent as usize * patterns.len()..];
+                let ordinals = &parent_ordinals[siblings[0].parent as usize * patterns.len()..];
                 self.neighbours.clear();
-                for (mover, &rank) in self.movers.iter_mut().zip(ranks) {
-                    mover.append_neighbours(rank, &mut self.neighbours);
+                for (mover, &ordinal) in self.movers.iter_mut().zip(ordinals) {
+                    mover.append_neighbours(ordinal, &mut self.neighbours);
                 }
                 for step in siblings {
-                    for (pattern, ranks) in patterns.iter().zip(self.neighbours.chunks(terms)) {
-                        let rank = ranks[grammar.term(step.edge)];
+                    for (pattern, ordinals) in patterns.iter().zip(self.neighbours.chunks(terms)) {
+                        let ordinal = ordinals[canonical.term(step.edge)];
                         if remaining <= pattern.depth() {
-                            pattern.prefetch(rank);
+                            pattern.prefetch(ordinal);
                         }
-                        layer.ranks.push(rank);
+                        layer.ordinals.push(ordinal);
                     }
                 }
             }
         }
-        layer.retain(|_, ranks| {
-            patterns.iter().zip(ranks).all(|(pattern, &rank)| pattern.allows(rank, remaining))
+        layer.retain(|_, ordinals| {
+            patterns
+                .iter()
+                .zip(ordinals)
+                .all(|(pattern, &ordinal)| pattern.allows(ordinal, remaining))
         });
     }
 }

@@ -10,7 +10,7 @@ use crate::group::Group;
 use crate::plan::{Plan, Task};
 use crate::puzzle::{Position, Transformation};
 use crate::search::{Limits, Problem, Search, VectorPath};
-use crate::space::{Board, Symmetries};
+use crate::space::{ReducedPuzzle, Symmetries};
 
 /// Asking an engine about one position.
 pub(super) const LOOK_UP_NANOSECONDS: f64 = 600.0;
@@ -28,15 +28,15 @@ pub(super) struct FullTable {
 impl FullTable {
     /// `None` if no engine could do it in `memory`.
     pub(super) fn plan(
-        board: &Board,
+        reduced: &ReducedPuzzle,
         terms: &[Transformation],
         group: Group,
         memory: u64,
     ) -> Option<Self> {
         let distinct = terms.iter().filter(|term| !term.is_identity()).unique().cloned().collect();
-        let problem = Problem { board: board.clone(), metrics: vec![distinct] };
+        let problem = Problem { reduced: reduced.clone(), metrics: vec![distinct] };
         let (symmetries, positions) =
-            (Symmetries::find(board, &problem.metrics), group.positions(&board.look));
+            (Symmetries::find(reduced, &problem.metrics), group.positions(&reduced.coloring));
         let task = Task {
             problem: &problem,
             group: &group,
@@ -57,9 +57,9 @@ impl FullTable {
         self.plan.cost.bytes
     }
 
-    /// Finds levels until all of `positions` are met or `max_depth` is done, and gives each its first
-    /// `wanted` solutions. It also gives the first depth that it did not rule out for the rest: an
-    /// engine may be interrupted, or run out of room for its distances.
+    /// Finds levels until all of `positions` are met or `max_depth` is done, and gives each its
+    /// first `wanted` solutions. It also gives the first depth that it did not rule out for the
+    /// rest: an engine may be interrupted, or run out of room for its distances.
     pub(super) fn solve(
         &self,
         terms: &[Transformation],
@@ -82,7 +82,7 @@ impl FullTable {
                 Activity::Table { distance },
                 reached as f64 / total.to_f64().unwrap_or(1.0),
             );
-            let descent = Descent { board: &problem.board, terms, search: &*search, wanted };
+            let descent = Descent { reduced: &problem.reduced, terms, search: &*search, wanted };
             let open =
                 solutions.par_iter_mut().zip(positions).filter(|(paths, _)| paths.is_empty());
             let told = open.try_for_each(|(paths, position)| {
@@ -104,18 +104,18 @@ impl FullTable {
 }
 
 struct Descent<'a> {
-    board: &'a Board,
+    reduced: &'a ReducedPuzzle,
     terms: &'a [Transformation],
     search: &'a dyn Search,
     wanted: usize,
 }
 
 impl Descent<'_> {
-    /// The first solutions of `position`, or no solution if it lies beyond the newest level, which is
-    /// at `distance`. `None` if the engine cannot tell.
+    /// The first solutions of `position`, or no solution if it lies beyond the newest level, which
+    /// is at `distance`. `None` if the engine cannot tell.
     fn paths(&self, position: &Position, distance: usize) -> Option<Vec<Path>> {
-        let (look, mut paths) = (&self.board.look, Vec::new());
-        let start = look.canonical(position.clone());
+        let (coloring, mut paths) = (&self.reduced.coloring, Vec::new());
+        let start = coloring.canonical(position.clone());
         // Each position on the way, with the number of terms that were tried from it.
         let mut way =
             Vec::from_iter(self.search.may_lie_at(&start, distance)?.then_some((start, 0)));
@@ -125,7 +125,7 @@ impl Descent<'_> {
             match self.terms.get(*tried).filter(|_| remaining > 0) {
                 Some(term) => {
                     *tried += 1;
-                    let next = look.canonical(look.apply(here, term));
+                    let next = coloring.canonical(coloring.apply(here, term));
                     if self.search.may_lie_at(&next, remaining - 1)? {
                         way.push((next, 0));
                     }

@@ -7,9 +7,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::table::FullTable;
-use super::{Event, Grammar, MAX_GOALS, Optimal, Path, Setting, Supervision};
+use super::{CanonicalSequences, Event, MAX_GOALS, Optimal, Path, Setting, Supervision};
 use crate::group::Group;
-use crate::puzzle::{Look, Position, Puzzle, Transformation};
+use crate::puzzle::{Coloring, Position, Puzzle, Transformation};
 use crate::solve::tests::distances;
 use crate::store::Cache;
 use crate::testing::random_puzzle;
@@ -18,7 +18,7 @@ const MEMORY: u64 = 1 << 28;
 
 /// A puzzle in one metric, with some positions and their first solutions by the plain search.
 struct Case {
-    look: Look,
+    coloring: Coloring,
     terms: Vec<Transformation>,
     positions: usize,
     wanted: usize,
@@ -31,16 +31,16 @@ impl Case {
     fn new(puzzle: &Puzzle, metric: usize, wanted: usize, limit: u32) -> Option<Self> {
         let terms = puzzle.metrics[metric].terms(puzzle).ok()?;
         let terms = terms.into_iter().map(|term| term.transformation).collect_vec();
-        let (look, group) = (puzzle.look.clone(), Group::new(&puzzle.twists, &terms));
-        (group.positions(&look) <= limit.into()).then_some(())?;
-        let (known, rng) = (distances(&look, &terms, &look.solved), &mut Rng::with_seed(1));
+        let (coloring, group) = (puzzle.coloring.clone(), Group::new(&puzzle.twists, &terms));
+        (group.positions(&coloring) <= limit.into()).then_some(())?;
+        let (known, rng) = (distances(&coloring, &terms, &coloring.solved), &mut Rng::with_seed(1));
         let scrambles = (0..4).map(|_| group.random(rng)).collect_vec();
         let solutions = |scramble| {
-            let position = look.canonical(look.apply(&look.solved, scramble));
-            first_solutions(&look, &terms, &known, &position, wanted)
+            let position = coloring.canonical(coloring.apply(&coloring.solved, scramble));
+            first_solutions(&coloring, &terms, &known, &position, wanted)
         };
         let expected = scrambles.iter().map(solutions).collect();
-        Some(Self { positions: known.len(), look, terms, wanted, scrambles, expected })
+        Some(Self { positions: known.len(), coloring, terms, wanted, scrambles, expected })
     }
 
     fn depth(&self) -> usize {
@@ -49,11 +49,11 @@ impl Case {
 
     /// A search that builds nothing by itself.
     fn frozen(&self, max_goals: usize, cache: Option<Cache>) -> Optimal {
-        let Self { look, terms, wanted, .. } = self;
+        let Self { coloring, terms, wanted, .. } = self;
         let (positions, names) = (&self.positions.into(), ["puzzle", "metric"]);
         let setting = Setting {
             other_goals: &[],
-            look,
+            coloring,
             terms,
             generators: terms,
             positions,
@@ -63,7 +63,7 @@ impl Case {
             names,
         };
         let mut optimal = Optimal::with_goals(setting, max_goals).unwrap();
-        (optimal.ledger.is_frozen, optimal.shelf.slow_nanoseconds) = (true, 0.0);
+        (optimal.costs.is_frozen, optimal.table_cache.slow_nanoseconds) = (true, 0.0);
         optimal
     }
 
@@ -80,7 +80,7 @@ impl Case {
 }
 
 fn first_solutions(
-    look: &Look,
+    coloring: &Coloring,
     terms: &[Transformation],
     known: &HashMap<Position, usize>,
     position: &Position,
@@ -88,9 +88,9 @@ fn first_solutions(
 ) -> Vec<Path> {
     let mut paths = if known[position] == 0 { vec![Vec::new()] } else { Vec::new() };
     for (number, term) in terms.iter().enumerate() {
-        let next = look.canonical(look.apply(position, term));
+        let next = coloring.canonical(coloring.apply(position, term));
         if paths.len() < wanted && known[&next] + 1 == known[position] {
-            let rests = first_solutions(look, terms, known, &next, wanted - paths.len());
+            let rests = first_solutions(coloring, terms, known, &next, wanted - paths.len());
             paths.extend(rests.into_iter().map(|rest| [vec![number], rest].concat()));
         }
     }
@@ -107,15 +107,15 @@ fn cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Case)> {
 }
 
 fn grow_to(optimal: &mut Optimal, radius: usize, watch: Supervision) {
-    while optimal.ball.radius() < radius {
-        let growth = optimal.ball.growth(MEMORY as f64, &optimal.shelf).unwrap();
-        optimal.ball.grow(growth, &optimal.shelf, watch).unwrap();
+    while optimal.perimeter.radius() < radius {
+        let growth = optimal.perimeter.growth(MEMORY as f64, &optimal.table_cache).unwrap();
+        optimal.perimeter.grow(growth, &optimal.table_cache, watch).unwrap();
     }
 }
 
 /// The greatest length, up to `most`, that has few sequences.
 fn short_walk(optimal: &Optimal, most: usize, sequences: f64) -> usize {
-    let counts = optimal.grammar.counts(&[Grammar::START]).skip(1).take(most);
+    let counts = optimal.canonical.counts(&[CanonicalSequences::START]).skip(1).take(most);
     counts.take_while(|&count| count <= sequences).count()
 }
 
@@ -142,7 +142,7 @@ fn pruning_tables_keep_the_first_solutions() {
         let entries = case.positions as u64 * 4 / [1, 8, 24][seed as usize % 3];
         optimal.patterns = optimal.build_patterns(entries, Supervision::none());
         case.check(&mut optimal, seed);
-        let radius = optimal.ball.radius();
+        let radius = optimal.perimeter.radius();
         pruned += usize::from(optimal.patterns.iter().any(|pattern| pattern.depth() > radius + 1));
     }
     assert!(pruned > 40, "{pruned}");
@@ -164,8 +164,8 @@ fn the_full_table_gives_the_first_solutions() {
     for (seed, case) in cases(1400..1800).filter(|(_, case)| case.positions > 1) {
         let optimal = case.frozen(MAX_GOALS, None);
         let table =
-            FullTable::plan(&optimal.board, &optimal.terms, optimal.group(), MEMORY).unwrap();
-        let position = |scramble| optimal.position(&optimal.board.restrict(scramble));
+            FullTable::plan(&optimal.reduced, &optimal.terms, optimal.group(), MEMORY).unwrap();
+        let position = |scramble| optimal.position(&optimal.reduced.restrict(scramble));
         let positions = case.scrambles.iter().map(position).collect_vec();
         let limits = [usize::MAX, case.wanted];
         let (found, _) = table.solve(&optimal.terms, &positions, limits, Supervision::none());
@@ -179,7 +179,7 @@ fn long_keys_move_slot_by_slot() {
                 ignore pieces o except 5\nmetric on = A B' A9";
     let case = Case::new(&Puzzle::parse(text).unwrap(), 0, 5, 1000).unwrap();
     let mut optimal = case.frozen(MAX_GOALS, None);
-    assert!(optimal.fan.words() > 4);
+    assert!(optimal.move_table.words() > 4);
     grow_to(&mut optimal, case.depth().saturating_sub(6), Supervision::none());
     case.check(&mut optimal, 0);
 }
@@ -188,7 +188,7 @@ fn long_keys_move_slot_by_slot() {
 fn the_way_that_is_chosen_finds_them_too() {
     for (seed, case) in cases(1800..2200) {
         let mut optimal = case.frozen(MAX_GOALS, None);
-        optimal.ledger.is_frozen = false;
+        optimal.costs.is_frozen = false;
         case.check(&mut optimal, seed);
     }
 }

@@ -1,16 +1,16 @@
 //! Visits the sequences of one length depth first and in term order, some hundreds at a time, so
 //! that their look-ups can wait for memory together.
 
-use super::grammar::{Edge, Grammar};
-use crate::sweep::{Fan, Scratch};
+use super::canonical::{CanonicalSequences, Edge};
+use crate::sweep::{MoveTable, Scratch};
 
 /// About how many nodes a layer is filled with.
 const LAYER_NODES: usize = 512;
 
 /// A walk, which its user steers by dropping nodes from each new layer.
 pub(super) struct Walker<'a> {
-    fan: &'a Fan,
-    grammar: &'a Grammar,
+    move_table: &'a MoveTable,
+    canonical: &'a CanonicalSequences,
     scratch: Scratch,
     /// The nodes at each depth whose descendants are not all visited.
     layers: Vec<Layer>,
@@ -24,16 +24,16 @@ pub(super) struct Walker<'a> {
 #[derive(Default)]
 pub(super) struct Layer {
     pub keys: Vec<u64>,
-    pub steps: Vec<Step>,
-    /// For each node, its rank in each pruning table, while those are in use.
-    pub ranks: Vec<u64>,
+    pub steps: Vec<Origin>,
+    /// For each node, its ordinal in each pruning table, while those are in use.
+    pub ordinals: Vec<u64>,
     /// How many of the nodes have had their children made.
     expanded: usize,
 }
 
 /// How a node was reached from the layer before.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Origin {
     pub parent: u32,
     pub edge: Edge,
 }
@@ -42,37 +42,38 @@ impl Layer {
     fn clear(&mut self) {
         self.keys.clear();
         self.steps.clear();
-        self.ranks.clear();
+        self.ordinals.clear();
         self.expanded = 0;
     }
 
-    /// Keeps the nodes for whose number and ranks `keep` holds.
+    /// Keeps the nodes for whose number and ordinals `keep` holds.
     #[inline(always)]
     pub(super) fn retain(&mut self, mut keep: impl FnMut(usize, &[u64]) -> bool) {
         let nodes = self.steps.len().max(1);
-        let (words, tables, mut kept) = (self.keys.len() / nodes, self.ranks.len() / nodes, 0);
+        let (words, tables, mut kept) = (self.keys.len() / nodes, self.ordinals.len() / nodes, 0);
         for node in 0..self.steps.len() {
-            let ranks = node * tables..(node + 1) * tables;
-            if keep(node, &self.ranks[ranks.clone()]) {
+            let ordinals = node * tables..(node + 1) * tables;
+            if keep(node, &self.ordinals[ordinals.clone()]) {
                 self.keys.copy_within(node * words..(node + 1) * words, kept * words);
-                self.ranks.copy_within(ranks, kept * tables);
+                self.ordinals.copy_within(ordinals, kept * tables);
                 self.steps[kept] = self.steps[node];
                 kept += 1;
             }
         }
         self.keys.truncate(kept * words);
-        self.ranks.truncate(kept * tables);
+        self.ordinals.truncate(kept * tables);
         self.steps.truncate(kept);
     }
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn new(fan: &'a Fan, grammar: &'a Grammar) -> Self {
+    pub(super) fn new(move_table: &'a MoveTable, canonical: &'a CanonicalSequences) -> Self {
         let (scratch, layers) = (Scratch::default(), Vec::new());
-        Self { fan, grammar, scratch, layers, depth: 0, length: 0, beginning: &[] }
+        Self { move_table, canonical, scratch, layers, depth: 0, length: 0, beginning: &[] }
     }
 
-    /// Begins a walk of `length` terms from `keys`, which were reached by `edges`. Gives their layer.
+    /// Begins a walk of `length` terms from `keys`, which were reached by `edges`. Gives their
+    /// layer.
     pub(super) fn start(
         &mut self,
         keys: &[u64],
@@ -87,7 +88,7 @@ impl<'a> Walker<'a> {
         let first = &mut self.layers[0];
         first.clear();
         first.keys.extend_from_slice(keys);
-        first.steps.extend(edges.iter().map(|&edge| Step { parent: 0, edge }));
+        first.steps.extend(edges.iter().map(|&edge| Origin { parent: 0, edge }));
         first
     }
 
@@ -112,7 +113,7 @@ impl<'a> Walker<'a> {
             let Some(above) = self.depth.checked_sub(1) else { return false };
             self.depth = above;
         }
-        match self.fan.words() {
+        match self.move_table.words() {
             1 => self.expand(1),
             2 => self.expand(2),
             words => self.expand(words),
@@ -128,13 +129,13 @@ impl<'a> Walker<'a> {
         let forced = self.beginning.get(self.depth).map(|edge| edge.0..edge.0 + 1);
         while parents.expanded < parents.steps.len() && children.steps.len() < LAYER_NODES {
             let parent = parents.expanded;
-            let edges = forced.clone().unwrap_or(self.grammar.after(parents.steps[parent].edge));
+            let edges = forced.clone().unwrap_or(self.canonical.after(parents.steps[parent].edge));
             let (key, terms) =
-                (&parents.keys[parent * words..][..words], self.grammar.terms(edges.clone()));
-            self.fan.spread(key, terms, &mut self.scratch, &mut children.keys);
+                (&parents.keys[parent * words..][..words], self.canonical.terms(edges.clone()));
+            self.move_table.spread(key, terms, &mut self.scratch, &mut children.keys);
             children
                 .steps
-                .extend(edges.map(|edge| Step { parent: parent as u32, edge: Edge(edge) }));
+                .extend(edges.map(|edge| Origin { parent: parent as u32, edge: Edge(edge) }));
             parents.expanded += 1;
         }
     }
@@ -143,8 +144,8 @@ impl<'a> Walker<'a> {
     pub(super) fn path(&self, mut node: usize) -> Vec<usize> {
         let mut terms = vec![0; self.depth];
         for (term, layer) in terms.iter_mut().zip(&self.layers[1..=self.depth]).rev() {
-            let Step { parent, edge } = layer.steps[node];
-            (*term, node) = (self.grammar.term(edge), parent as usize);
+            let Origin { parent, edge } = layer.steps[node];
+            (*term, node) = (self.canonical.term(edge), parent as usize);
         }
         terms
     }

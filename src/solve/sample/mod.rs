@@ -10,14 +10,14 @@ use num_bigint::BigUint;
 
 use super::{Answer, Settings, SolveError, Solver, Supervision};
 use crate::analysis::Coverage;
-use crate::group::Realm;
+use crate::group::GoalOrbit;
 use crate::puzzle::{Metric, Puzzle};
 
 /// So many positions are drawn and solved together.
 const BATCH: usize = 1 << 14;
 
-/// The distances of `settings.expected` positions, drawn uniformly from those that `metric` reaches.
-/// The puzzle has no rules that block moves.
+/// The distances of `settings.expected` positions, drawn uniformly from those that `metric`
+/// reaches. The puzzle has no rules that block moves.
 ///
 /// An interrupt gives `None`: the positions that were solved by then would be the nearer ones.
 pub(crate) fn sample(
@@ -30,12 +30,13 @@ pub(crate) fn sample(
     let rng = &mut Rng::with_seed(seed);
     let (mut left, mut counts) = (settings.expected, Vec::new());
     let mut solver = Solver::new(puzzle, metric, Settings { insist: true, ..settings })?;
-    let total: BigUint = solver.realms().1.iter().map(|realm| &realm.positions).sum();
+    let total: BigUint =
+        solver.goal_orbits().1.iter().map(|goal_orbit| &goal_orbit.positions).sum();
     while left > 0 {
-        let (group, realms) = solver.realms();
+        let (group, goal_orbits) = solver.goal_orbits();
         let draw = |_| {
-            let look = &by_size(realms, &total, rng).look;
-            look.apply(&look.solved, &group.random(rng))
+            let coloring = &by_size(goal_orbits, &total, rng).coloring;
+            coloring.apply(&coloring.solved, &group.random(rng))
         };
         let positions = (0..left.min(BATCH)).map(draw).collect_vec();
         left -= positions.len();
@@ -49,13 +50,13 @@ pub(crate) fn sample(
     Ok(Some(Sample { metric: metric.name.clone(), seed, total, coverage, counts }))
 }
 
-/// A random realm, each as likely as it is large.
-fn by_size<'r>(realms: &'r [Realm], total: &BigUint, rng: &mut Rng) -> &'r Realm {
-    let [_, _, ..] = realms else { return &realms[0] };
+/// A random goal orbit, each as likely as it is large.
+fn by_size<'r>(goal_orbits: &'r [GoalOrbit], total: &BigUint, rng: &mut Rng) -> &'r GoalOrbit {
+    let [_, _, ..] = goal_orbits else { return &goal_orbits[0] };
     let (number, mut end) = ((total * rng.u64(..)) >> u64::BITS, BigUint::ZERO);
-    let holds = |realm: &&Realm| {
-        end += &realm.positions;
+    let holds = |goal_orbit: &&GoalOrbit| {
+        end += &goal_orbit.positions;
         number < end
     };
-    realms.iter().find(holds).expect("the number is below the total")
+    goal_orbits.iter().find(holds).expect("the number is below the total")
 }

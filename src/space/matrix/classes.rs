@@ -1,4 +1,5 @@
-//! The sets of columns that occur with a row, and what moves, symmetries and recolorings do to them.
+//! The sets of columns that occur with a row, and what moves, symmetries and recolorings do to
+//! them.
 
 use std::cmp::Ordering;
 
@@ -30,7 +31,7 @@ pub(super) struct Classes {
     /// Each class's columns, one key after another in ascending order.
     columns: FxIndexSet<Box<[u64]>>,
     /// For each class and each operation.
-    steps: Vec<Step>,
+    steps: Vec<ClassChange>,
     operations: usize,
     /// Each says, for each column, which one went there. A few serve most steps, since a step
     /// depends only on how it changes the order of the columns' slots.
@@ -39,7 +40,7 @@ pub(super) struct Classes {
 
 /// What an operation does to a class.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct ClassChange {
     pub class: usize,
     pub reordering: usize,
 }
@@ -72,7 +73,7 @@ impl Classes {
                 })
                 .collect();
             for (class, reordering) in found {
-                classes.steps.push(Step {
+                classes.steps.push(ClassChange {
                     class: class.unwrap_or_else(|new| classes.columns.insert_full(new).0),
                     reordering: reordering
                         .unwrap_or_else(|new| classes.reorderings.insert_full(new).0),
@@ -129,12 +130,12 @@ impl Classes {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let of_classes =
-            self.len() * (8 * self.columns[0].len() + 64 + self.operations * size_of::<Step>());
+        let of_classes = self.len()
+            * (8 * self.columns[0].len() + 64 + self.operations * size_of::<ClassChange>());
         (of_classes + self.reorderings.len() * (2 * self.width() + 64)) as u64
     }
 
-    pub(super) fn step(&self, class: usize, operation: usize) -> Step {
+    pub(super) fn step(&self, class: usize, operation: usize) -> ClassChange {
         self.steps[class * self.operations + operation]
     }
 
@@ -172,8 +173,8 @@ impl Classes {
 /// The `width` columns of the solved row: the orbit of that row's stabiliser. Random elements are
 /// added until the orbit has the size that the group demands.
 pub(super) fn solved_class(views: &Views, group: &Group, width: usize) -> Result<Keys, NoMatrix> {
-    let (look, rows, columns) = (&views.board.look, &views.rows, &views.columns);
-    let solved = recolored(look.solved.clone(), &views.recoloring(&rows.look.solved));
+    let (coloring, rows, columns) = (&views.reduced.coloring, &views.rows, &views.columns);
+    let solved = recolored(coloring.solved.clone(), &views.recoloring(&rows.coloring.solved));
     let words = columns.packing.words();
     let mut orbit = Keys::with_capacity(words, width);
     orbit.add(&columns.key(&solved));
@@ -183,13 +184,13 @@ pub(super) fn solved_class(views: &Views, group: &Group, width: usize) -> Result
     while orbit.len() < width && useless < MAX_USELESS_ELEMENTS {
         let away = group.random(&mut rng);
         // The way back must depend on the row alone, or no round trip would exchange colors.
-        let row = rows.look.canonical(rows.look.apply(&rows.look.solved, &away));
-        let there = group.reach(&rows.look, &row);
+        let row = rows.coloring.canonical(rows.coloring.apply(&rows.coloring.solved, &away));
+        let there = group.reach(&rows.coloring, &row);
         let round_trip = away.then(&there.ok_or(NoMatrix::Miscounted)?.inverse());
-        let recoloring = views.recoloring(&rows.project(&look.apply(&solved, &round_trip)));
+        let recoloring = views.recoloring(&rows.project(&coloring.apply(&solved, &round_trip)));
         stabiliser.push(columns.following(move |slot, Piece { kind, twist }| {
             let to = round_trip.arrival(slot);
-            let twist = (twist + to.twist) % look.shown_twists[kind.index()];
+            let twist = (twist + to.twist) % coloring.shown_twists[kind.index()];
             (to.slot, Piece { kind: recoloring[kind.index()], twist })
         }));
         let (closed, mut next) = (orbit.len(), 0);

@@ -30,7 +30,7 @@ use crate::puzzle::{Piece, Position, Slot, Transformation};
 use crate::space::Symmetry;
 use crate::store::fingerprint;
 
-/// The positions of a board as cells, and its terms as links between rows.
+/// The positions of a reduced puzzle as cells, and its terms as links between rows.
 pub(crate) struct Matrix<'a> {
     pub shape: Shape,
     /// For each row, the number of rows that it stands for under symmetry.
@@ -40,8 +40,8 @@ pub(crate) struct Matrix<'a> {
     /// For each metric, which of a row's links are its own.
     pub metric_links: Vec<Vec<usize>>,
     pub maps: ColumnMaps,
-    /// The symmetries that relate the rows that are left out to those that are kept. The identity is
-    /// first.
+    /// The symmetries that relate the rows that are left out to those that are kept. The identity
+    /// is first.
     pub symmetries: Vec<&'a Symmetry>,
     /// Where each term has one link: for each link, the symmetry that was applied after the term.
     pub link_symmetries: Option<Vec<u8>>,
@@ -70,7 +70,8 @@ pub(crate) trait Numbering: Sync {
 pub(crate) enum NoMatrix {
     Interrupted,
     TooLarge,
-    /// The rows and columns do not multiply out to the count from the group: a fault in this program.
+    /// The rows and columns do not multiply out to the count from the group: a fault in this
+    /// program.
     Miscounted,
 }
 

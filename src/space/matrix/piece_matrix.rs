@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::classes::{Classes, FxIndexSet, Step, solved_class};
+use super::classes::{ClassChange, Classes, FxIndexSet, solved_class};
 use super::keys::Keys;
 use super::rows::{Reducer, Rows};
 use super::view::recolored;
@@ -158,7 +158,7 @@ impl Routes<'_> {
         (class as usize * self.terms + term) * self.labels() + label.index()
     }
 
-    fn steps(&self, route: usize) -> impl Iterator<Item = Step> {
+    fn steps(&self, route: usize) -> impl Iterator<Item = ClassChange> {
         let (start, label) = (route / self.labels(), route % self.labels());
         let recoloring = (self.recolorings > 0)
             .then_some(self.terms + self.symmetries + label / self.symmetries);
@@ -241,7 +241,7 @@ impl Numbering for PieceNumbering<'_> {
         let Views { rows, columns, .. } = &self.views;
         let mut key = vec![0; rows.packing.words()];
         self.symmetries.iter().find_map(|symmetry| {
-            if rows.look.interchangeable.is_empty() {
+            if rows.coloring.interchangeable.is_empty() {
                 rows.key_of_image(position, symmetry, &mut key);
                 self.rows.find(&key)?;
             }

@@ -2,18 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// Who sees the twists of a component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum TwistShare {
     /// The side that knows where a piece is also knows its twist.
     WithPieces,
-    /// Columns see the twist in each slot modulo this, and rows modulo the rest. The two are coprime.
+    /// Columns see the twist in each slot modulo this, and rows modulo the rest. The two are
+    /// coprime.
     BySlot { in_columns: u32 },
 }
 
-/// Two coarser looks that together tell all positions apart. Every move acts on each alone.
+/// Two coarser colorings that together tell all positions apart. Every move acts on each alone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PieceSplit {
     /// For each kind, whether it is the column that knows where those pieces are. Interchangeable
@@ -25,10 +26,10 @@ pub(crate) struct PieceSplit {
 
 impl PieceSplit {
     /// The split in which the row is the whole position.
-    pub(crate) fn all_in_rows(board: &Board) -> Self {
+    pub(crate) fn all_in_rows(reduced: &ReducedPuzzle) -> Self {
         Self {
-            kind_in_columns: vec![false; board.look.shown_twists.len()],
-            twists: vec![TwistShare::BySlot { in_columns: 1 }; board.components.len()],
+            kind_in_columns: vec![false; reduced.coloring.shown_twists.len()],
+            twists: vec![TwistShare::BySlot { in_columns: 1 }; reduced.components.len()],
         }
     }
 }

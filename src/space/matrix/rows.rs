@@ -1,4 +1,5 @@
-//! Finds the rows of a piece split: one for each set of row values that symmetry and recoloring relate.
+//! Finds the rows of a piece split: one for each set of row values that symmetry and recoloring
+//! relate.
 
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
@@ -50,10 +51,10 @@ impl<'a> Reducer<'a> {
     fn reduce(&self, keys: &[u64]) -> Reduced {
         let (rows, words) = (&self.views.rows, self.views.rows.packing.words());
         let count = keys.len() / words;
-        let has_colors = !rows.look.interchangeable.is_empty();
+        let has_colors = !rows.coloring.interchangeable.is_empty();
         let recolor = |keys: &mut [u64]| {
             for key in keys.chunks_exact_mut(words).filter(|_| has_colors) {
-                rows.packing.pack(&rows.look.canonical(rows.packing.unpack(key)), key);
+                rows.packing.pack(&rows.coloring.canonical(rows.packing.unpack(key)), key);
             }
         };
         let mut least =
@@ -95,7 +96,8 @@ impl<'a> Reducer<'a> {
     }
 }
 
-/// Keys that are kept. Each has the label of the way there, and the number of symmetries that lead there.
+/// Keys that are kept. Each has the label of the way there, and the number of symmetries that lead
+/// there.
 struct Reduced {
     keys: Vec<u64>,
     labels: Vec<u32>,
@@ -155,7 +157,7 @@ impl Rows {
             links: Links::new(most_rows, per_row).ok_or(NoMatrix::TooLarge)?,
             found_by: Vec::with_capacity(expected),
         };
-        rows.keys.add(&reducer.reduce(&view.key(&reducer.views.board.look.solved)).keys);
+        rows.keys.add(&reducer.reduce(&view.key(&reducer.views.reduced.coloring.solved)).keys);
 
         let mut done = 0;
         while done < rows.weights.len() {
@@ -193,7 +195,8 @@ impl Rows {
     }
 }
 
-/// Fills in the links of the rows from `first` on. Gives those that lead to new rows, with the keys.
+/// Fills in the links of the rows from `first` on. Gives those that lead to new rows, with the
+/// keys.
 fn look_up(
     reducer: &Reducer,
     moves: &[KeyMap],

@@ -20,9 +20,10 @@ use super::{
 };
 use crate::lean::par_map;
 use crate::puzzle::{Kind, Piece, Position, Slot, Transformation};
-use crate::space::{Board, KeyMap, Packing, Symmetries};
+use crate::space::{KeyMap, Packing, ReducedPuzzle, Symmetries};
 
-/// A term, with the fields of the slots that pieces reach by crossing the cut and by not crossing it.
+/// A term, with the fields of the slots that pieces reach by crossing the cut and by not crossing
+/// it.
 struct Crossing<'a> {
     term: KeyMap<'a>,
     /// For pieces that start in the rows and in the columns.
@@ -65,21 +66,22 @@ impl<'a> Crossing<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    /// The matrix of `split`. The board's keys must be one word, and its colors not interchangeable.
+    /// The matrix of `split`. The reduced puzzle's keys must be one word, and its colors not
+    /// interchangeable.
     pub(crate) fn of_slots(
-        board: &'a Board,
+        reduced: &'a ReducedPuzzle,
         split: &SlotSplit,
         metrics: &[Vec<Transformation>],
         symmetries: &'a Symmetries,
         positions: u64,
         allowance: Allowance,
     ) -> Result<Self, NoMatrix> {
-        let packing = Packing::new(&board.look, &board.components);
-        assert!(packing.words() == 1 && board.look.interchangeable.is_empty());
+        let packing = Packing::new(&reduced.coloring, &reduced.components);
+        assert!(packing.words() == 1 && reduced.coloring.interchangeable.is_empty());
         let (terms, terms_of_metrics) = distinct_terms(metrics);
         let crossings = terms.iter().map(|term| Crossing::new(&packing, split, term)).collect_vec();
 
-        let mut classes = all_classes(board, split, &packing);
+        let mut classes = all_classes(reduced, split, &packing);
         classes.par_iter_mut().for_each(|[rows, _]| {
             rows.sort_by_cached_key(|&row| {
                 let sent = crossings
@@ -171,10 +173,14 @@ impl<'a> Matrix<'a> {
 }
 
 /// Each class's row keys and column keys.
-fn all_classes(board: &Board, split: &SlotSplit, packing: &Packing) -> Vec<[Vec<u64>; 2]> {
+fn all_classes(
+    reduced: &ReducedPuzzle,
+    split: &SlotSplit,
+    packing: &Packing,
+) -> Vec<[Vec<u64>; 2]> {
     let of_component = |component| {
         let (kinds, slots) = (
-            kinds_of(board, component),
+            kinds_of(reduced, component),
             [false, true].map(|columns| split.slots(component, columns)),
         );
         let class = |taken: Vec<usize>| {
@@ -187,7 +193,7 @@ fn all_classes(board: &Board, split: &SlotSplit, packing: &Packing) -> Vec<[Vec<
                 kinds.iter().zip(taken).map(|(&(_, kind), taken)| (taken, kind)).collect_vec();
             [(left, &slots[ROWS]), (right, &slots[COLUMNS])].map(|(mut pieces, slots)| {
                 let mut keys = Vec::new();
-                fill(board, packing, slots, &mut pieces, 0, &mut keys);
+                fill(reduced, packing, slots, &mut pieces, 0, &mut keys);
                 keys
             })
         };
@@ -198,7 +204,7 @@ fn all_classes(board: &Board, split: &SlotSplit, packing: &Packing) -> Vec<[Vec<
             first[side].iter().cartesian_product(&second[side]).map(|(a, b)| a | b).collect()
         })
     };
-    let joined = board
+    let joined = reduced
         .components
         .iter()
         .map(of_component)
@@ -218,7 +224,7 @@ fn shares(kinds: &[(usize, Kind)], total: usize) -> Vec<Vec<usize>> {
 
 /// Adds to `keys` every way to put all of `pieces` into `slots`, on top of `key`.
 fn fill(
-    board: &Board,
+    reduced: &ReducedPuzzle,
     packing: &Packing,
     slots: &[Slot],
     pieces: &mut [(usize, Kind)],
@@ -229,10 +235,10 @@ fn fill(
     for index in 0..pieces.len() {
         let (left @ 1.., kind) = pieces[index] else { continue };
         pieces[index].0 = left - 1;
-        for twist in 0..board.look.shown_twists[kind.index()] {
+        for twist in 0..reduced.coloring.shown_twists[kind.index()] {
             let mut longer = [key];
             packing.put(slot, Piece { kind, twist }, &mut longer);
-            fill(board, packing, later, pieces, longer[0], keys);
+            fill(reduced, packing, later, pieces, longer[0], keys);
         }
         pieces[index].0 = left;
     }

@@ -1,14 +1,16 @@
-//! A cut through the slots: the row says what lies on one side, and the column what lies on the other.
+//! A cut through the slots: the row says what lies on one side, and the column what lies on the
+//! other.
 //!
-//! This serves one orbit of a few colors, which no coarser look divides well. A class is a choice of
-//! how many pieces of each kind lie on each side. Every arrangement gets a cell, reachable or not.
+//! This serves one orbit of a few colors, which no coarser coloring divides well. A class is a
+//! choice of how many pieces of each kind lie on each side. Every arrangement gets a cell,
+//! reachable or not.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::lean::LeanSorted;
 use crate::puzzle::{Component, Kind, Slot};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// For each slot, whether the column says what lies there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,8 +30,9 @@ pub(crate) struct SlotSplitSize {
 }
 
 /// The kinds of a component, each with its number of pieces.
-pub(super) fn kinds_of(board: &Board, component: &Component) -> Vec<(usize, Kind)> {
-    let kinds = component.slots.iter().map(|slot| board.look.solved.pieces[slot.index()].kind);
+pub(super) fn kinds_of(reduced: &ReducedPuzzle, component: &Component) -> Vec<(usize, Kind)> {
+    let kinds =
+        component.slots.iter().map(|slot| reduced.coloring.solved.pieces[slot.index()].kind);
     kinds.lean_sorted().dedup_with_count().collect()
 }
 
@@ -44,16 +47,17 @@ impl SlotSplit {
             .collect()
     }
 
-    pub(crate) fn size(&self, board: &Board) -> SlotSplitSize {
+    pub(crate) fn size(&self, reduced: &ReducedPuzzle) -> SlotSplitSize {
         let mut size =
             SlotSplitSize { classes: 1.0, rows: 1.0, columns: 1.0, max_width: 1.0, cells: 1.0 };
-        for component in &board.components {
+        for component in &reduced.components {
             let (all, right) = (component.slots.len(), self.slots(component, true).len());
-            // For each number of slots: the multisets that fill them, their fillings, and the most of one multiset.
+            // For each number of slots: the multisets that fill them, their fillings, and the most
+            // of one multiset.
             let mut ways = vec![[0.0f64; 3]; all + 1];
             ways[0] = [1.0; 3];
-            for (pieces, kind) in kinds_of(board, component) {
-                let twists = f64::from(board.look.shown_twists[kind.index()]);
+            for (pieces, kind) in kinds_of(reduced, component) {
+                let twists = f64::from(reduced.coloring.shown_twists[kind.index()]);
                 for filled in (1..=all).rev() {
                     let mut placings = 1.0;
                     for taken in 1..=pieces.min(filled) {

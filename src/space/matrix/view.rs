@@ -1,19 +1,19 @@
-//! The two looks of a split, and the way from a position to them and back.
+//! The two colorings of a split, and the way from a position to them and back.
 
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::{PieceSplit, TwistShare};
-use crate::puzzle::{Kind, Look, Piece, Position, Slot};
-use crate::space::{Board, KeyMap, Packing, Symmetries, Symmetry};
+use crate::puzzle::{Coloring, Kind, Piece, Position, Slot};
+use crate::space::{KeyMap, Packing, ReducedPuzzle, Symmetries, Symmetry};
 
 /// What one side of a split sees.
 pub(crate) struct View {
-    pub look: Look,
+    pub coloring: Coloring,
     pub packing: Packing,
-    /// For each kind of the board, what it looks like here.
+    /// For each kind of the reduced puzzle, what it looks like here.
     seen_as: Vec<Kind>,
-    /// For each kind here, a kind of the board that looks so.
+    /// For each kind here, a kind of the reduced puzzle that looks so.
     example: Vec<Kind>,
     /// For each kind here, whether this side is the one that knows which pieces these are.
     known: Vec<bool>,
@@ -21,26 +21,27 @@ pub(crate) struct View {
 
 /// Both sides of a split.
 pub(crate) struct Views<'a> {
-    pub board: &'a Board,
+    pub reduced: &'a ReducedPuzzle,
     pub rows: View,
     pub columns: View,
-    /// For each kind of the board, the factors that join a row's and a column's twist into its own.
+    /// For each kind of the reduced puzzle, the factors that join a row's and a column's twist into
+    /// its own.
     twist_factors: Vec<[u64; 2]>,
 }
 
 impl View {
-    fn new(board: &Board, split: &PieceSplit, columns: bool) -> Self {
-        let kinds = board.look.shown_twists.len();
+    fn new(reduced: &ReducedPuzzle, split: &PieceSplit, columns: bool) -> Self {
+        let kinds = reduced.coloring.shown_twists.len();
         let mut component_of = vec![0; kinds];
-        for (index, component) in board.components.iter().enumerate() {
+        for (index, component) in reduced.components.iter().enumerate() {
             for slot in &component.slots {
-                component_of[board.look.solved.pieces[slot.index()].kind.index()] = index;
+                component_of[reduced.coloring.solved.pieces[slot.index()].kind.index()] = index;
             }
         }
         let (mut shown_twists, mut example, mut known) = (Vec::new(), Vec::new(), Vec::new());
         let mut numbers = FxHashMap::default();
         let see = |kind: usize| {
-            let (component, all_shown) = (component_of[kind], board.look.shown_twists[kind]);
+            let (component, all_shown) = (component_of[kind], reduced.coloring.shown_twists[kind]);
             let is_known = split.kind_in_columns[kind] == columns;
             let shown = match split.twists[component] {
                 TwistShare::WithPieces if is_known => all_shown,
@@ -65,20 +66,26 @@ impl View {
                 .filter(|kind| known[kind.index()])
                 .collect()
         };
-        let sets = board.look.interchangeable.iter().filter(|_| !columns);
+        let sets = reduced.coloring.interchangeable.iter().filter(|_| !columns);
         let interchangeable = sets.map(|set| set.iter().map(color).collect()).collect();
         let see = |&Piece { kind, twist }: &Piece| {
             let kind = seen_as[kind.index()];
             Piece { kind, twist: twist % shown_twists[kind.index()] }
         };
-        let solved = Position { pieces: board.look.solved.pieces.iter().map(see).collect() };
-        let look = Look { solved, shown_twists, interchangeable };
-        Self { packing: Packing::new(&look, &board.components), look, seen_as, example, known }
+        let solved = Position { pieces: reduced.coloring.solved.pieces.iter().map(see).collect() };
+        let coloring = Coloring { solved, shown_twists, interchangeable };
+        Self {
+            packing: Packing::new(&coloring, &reduced.components),
+            coloring,
+            seen_as,
+            example,
+            known,
+        }
     }
 
     fn see(&self, Piece { kind, twist }: Piece) -> Piece {
         let kind = self.seen_as[kind.index()];
-        Piece { kind, twist: twist % self.look.shown_twists[kind.index()] }
+        Piece { kind, twist: twist % self.coloring.shown_twists[kind.index()] }
     }
 
     pub(super) fn project(&self, position: &Position) -> Position {
@@ -100,7 +107,8 @@ impl View {
         }
     }
 
-    /// What `image`, a map of the board's pieces that this view can follow, does to its keys.
+    /// What `image`, a map of the reduced puzzle's pieces that this view can follow, does to its
+    /// keys.
     pub(super) fn following<'a>(
         &'a self,
         image: impl Fn(Slot, Piece) -> (Slot, Piece) + Send + Sync + 'a,
@@ -117,11 +125,11 @@ impl View {
 
     /// Whether pieces that look alike here still do after `symmetry`. It is affine in the twist, so
     /// two twists of each kind tell.
-    fn can_follow(&self, board: &Board, symmetry: &Symmetry) -> bool {
-        board.look.solved.pieces.iter().enumerate().all(|(slot, &Piece { kind, .. })| {
+    fn can_follow(&self, reduced: &ReducedPuzzle, symmetry: &Symmetry) -> bool {
+        reduced.coloring.solved.pieces.iter().enumerate().all(|(slot, &Piece { kind, .. })| {
             let after = |piece| self.see(symmetry.image(Slot::new(slot), piece).1);
-            let period = self.look.shown_twists[self.seen_as[kind.index()].index()];
-            [0, period % board.look.shown_twists[kind.index()]].into_iter().all(|twist| {
+            let period = self.coloring.shown_twists[self.seen_as[kind.index()].index()];
+            [0, period % reduced.coloring.shown_twists[kind.index()]].into_iter().all(|twist| {
                 let piece = Piece { kind, twist };
                 after(piece) == after(self.lift(self.see(piece)))
             })
@@ -130,23 +138,24 @@ impl View {
 }
 
 impl<'a> Views<'a> {
-    pub(crate) fn new(board: &'a Board, split: &PieceSplit) -> Self {
-        let (rows, columns) = (View::new(board, split, false), View::new(board, split, true));
+    pub(crate) fn new(reduced: &'a ReducedPuzzle, split: &PieceSplit) -> Self {
+        let (rows, columns) = (View::new(reduced, split, false), View::new(reduced, split, true));
         let factors = |kind: usize| {
-            let shown = |view: &View| i64::from(view.look.shown_twists[view.seen_as[kind].index()]);
+            let shown =
+                |view: &View| i64::from(view.coloring.shown_twists[view.seen_as[kind].index()]);
             let (in_rows, in_columns) = (shown(&rows), shown(&columns));
             let bezout = in_rows.extended_gcd(&in_columns);
             [bezout.y * in_columns, bezout.x * in_rows]
                 .map(|factor| factor.rem_euclid(in_rows * in_columns) as u64)
         };
-        let twist_factors = (0..board.look.shown_twists.len()).map(factors).collect();
-        Self { board, rows, columns, twist_factors }
+        let twist_factors = (0..reduced.coloring.shown_twists.len()).map(factors).collect();
+        Self { reduced, rows, columns, twist_factors }
     }
 
     /// The symmetries that act on rows and on columns alone: a subgroup, with the identity first.
     pub(crate) fn symmetries<'s>(&self, all: &'s Symmetries) -> Vec<&'s Symmetry> {
         let follows = |each| {
-            self.rows.can_follow(self.board, each) && self.columns.can_follow(self.board, each)
+            self.rows.can_follow(self.reduced, each) && self.columns.can_follow(self.reduced, each)
         };
         let followed: Vec<bool> = all.elements().iter().map(follows).collect();
         // A product is listed only up to what it does to unreachable positions, so it may not be
@@ -187,23 +196,25 @@ impl<'a> Views<'a> {
         let twist = of_row * u64::from(in_row.twist) + of_column * u64::from(in_column.twist);
         Piece {
             kind,
-            twist: (twist % u64::from(self.board.look.shown_twists[kind.index()])) as u32,
+            twist: (twist % u64::from(self.reduced.coloring.shown_twists[kind.index()])) as u32,
         }
     }
 
     /// The piece that rows see so, if they see all of it.
     pub(super) fn whole(&self, in_row: Piece) -> Option<Piece> {
         let (piece, kind) = (self.rows.lift(in_row), in_row.kind.index());
-        let all_shown = self.board.look.shown_twists[piece.kind.index()];
-        (self.rows.known[kind] && self.rows.look.shown_twists[kind] == all_shown).then_some(piece)
+        let all_shown = self.reduced.coloring.shown_twists[piece.kind.index()];
+        (self.rows.known[kind] && self.rows.coloring.shown_twists[kind] == all_shown)
+            .then_some(piece)
     }
 
-    /// For each kind of the board, what it becomes when the row `seen` gets its canonical colors.
+    /// For each kind of the reduced puzzle, what it becomes when the row `seen` gets its canonical
+    /// colors.
     pub(super) fn recoloring(&self, seen: &Position) -> Vec<Kind> {
-        let of_rows = self.rows.look.canonical_recoloring(seen);
+        let of_rows = self.rows.coloring.canonical_recoloring(seen);
         let mut recoloring: Vec<Kind> = (0..self.twist_factors.len()).map(Kind::new).collect();
         for (set, seen_set) in
-            self.board.look.interchangeable.iter().zip(&self.rows.look.interchangeable)
+            self.reduced.coloring.interchangeable.iter().zip(&self.rows.coloring.interchangeable)
         {
             for (color, seen_color) in set.iter().zip(seen_set) {
                 let becomes = of_rows[seen_color[0].index()];

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::terms::Terms;
-use crate::puzzle::{Arrival, Kind, Look, Piece, Position, Slot};
+use crate::puzzle::{Arrival, Coloring, Kind, Piece, Position, Slot};
 
-/// A map of positions that keeps the solved one, and turns each term into a term of the same metric.
+/// A map of positions that keeps the solved one, and turns each term into a term of the same
+/// metric.
 #[derive(Clone, Debug)]
 pub(crate) struct Symmetry {
     slots: Vec<SlotImage>,
@@ -36,14 +37,14 @@ impl Symmetry {
     pub(super) fn new(
         slots: Vec<SlotImage>,
         effects: Vec<u32>,
-        look: &Look,
+        coloring: &Coloring,
         terms: &Terms,
     ) -> Self {
         let unseen = KindImage { kind: Kind::new(0), offset: 0, shown_twists: 1 };
-        let mut kinds = vec![unseen; look.shown_twists.len()];
-        for (piece, to) in look.solved.pieces.iter().zip(&slots) {
-            let Piece { kind, twist } = look.solved.pieces[to.slot.index()];
-            let shown_twists = u64::from(look.shown_twists[piece.kind.index()]);
+        let mut kinds = vec![unseen; coloring.shown_twists.len()];
+        for (piece, to) in coloring.solved.pieces.iter().zip(&slots) {
+            let Piece { kind, twist } = coloring.solved.pieces[to.slot.index()];
+            let shown_twists = u64::from(coloring.shown_twists[piece.kind.index()]);
             let gained = (to.unit * u64::from(piece.twist) + to.offset) % shown_twists;
             let offset = (u64::from(twist) + shown_twists - gained) % shown_twists;
             kinds[piece.kind.index()] = KindImage { kind, offset, shown_twists };
@@ -59,21 +60,21 @@ impl Symmetry {
         Self { slots, kinds, effects, terms }
     }
 
-    pub(super) fn identity(look: &Look, terms: &Terms) -> Self {
+    pub(super) fn identity(coloring: &Coloring, terms: &Terms) -> Self {
         let stay = |slot| SlotImage { slot: Slot::new(slot), unit: 1, offset: 0 };
         let slots = (0..terms.moduli.len()).map(stay).collect();
-        Self::new(slots, (0..).take(terms.len()).collect(), look, terms)
+        Self::new(slots, (0..).take(terms.len()).collect(), coloring, terms)
     }
 
     /// This symmetry, followed by `next`.
-    pub(super) fn then(&self, next: &Self, look: &Look, terms: &Terms) -> Self {
+    pub(super) fn then(&self, next: &Self, coloring: &Coloring, terms: &Terms) -> Self {
         let slots = self.slots.iter().zip(&terms.moduli).map(|(first, &modulus)| {
             let (second, modulus) = (next.slots[first.slot.index()], u64::from(modulus));
             let offset = (second.unit * first.offset + second.offset) % modulus;
             SlotImage { slot: second.slot, unit: second.unit * first.unit % modulus, offset }
         });
         let effects = self.effects.iter().map(|&effect| next.effects[effect as usize]).collect();
-        Self::new(slots.collect(), effects, look, terms)
+        Self::new(slots.collect(), effects, coloring, terms)
     }
 
     /// The permutation of the terms' effects, which tells this symmetry from all others.
@@ -113,14 +114,15 @@ impl Symmetry {
     }
 
     /// Checks that this is a symmetry, without relying on how it was found.
-    pub(super) fn holds(&self, look: &Look, terms: &Terms) -> bool {
-        let shows_alike =
-            |(image, &shown): (&KindImage, &u32)| look.shown_twists[image.kind.index()] == shown;
-        self.kinds.iter().zip(&look.shown_twists).all(shows_alike)
+    pub(super) fn holds(&self, coloring: &Coloring, terms: &Terms) -> bool {
+        let shows_alike = |(image, &shown): (&KindImage, &u32)| {
+            coloring.shown_twists[image.kind.index()] == shown
+        };
+        self.kinds.iter().zip(&coloring.shown_twists).all(shows_alike)
             && self.kinds.iter().map(|image| image.kind).all_unique()
-            && self.apply(&look.solved) == look.solved
+            && self.apply(&coloring.solved) == coloring.solved
             && (0..terms.len()).all(|effect| self.conjugates(effect, terms))
-            && look.interchangeable.iter().all(|set| self.keeps_interchangeable(set, look))
+            && coloring.interchangeable.iter().all(|set| self.keeps_interchangeable(set, coloring))
     }
 
     fn conjugates(&self, effect: usize, terms: &Terms) -> bool {
@@ -138,8 +140,9 @@ impl Symmetry {
             && before.iter().all(is_matched)
     }
 
-    /// Whether `set` becomes an interchangeable set, color by color and with its twists still alike.
-    fn keeps_interchangeable(&self, set: &[Vec<Kind>], look: &Look) -> bool {
+    /// Whether `set` becomes an interchangeable set, color by color and with its twists still
+    /// alike.
+    fn keeps_interchangeable(&self, set: &[Vec<Kind>], coloring: &Coloring) -> bool {
         let image = |kind: &Kind| self.kinds[kind.index()];
         let goes_to = |target: &Vec<Vec<Kind>>| {
             let places = |color: &Vec<Kind>| -> Option<Vec<(usize, u64)>> {
@@ -152,6 +155,6 @@ impl Symmetry {
             target.len() == set.len()
                 && matches!(set.iter().map(places).all_equal_value(), Ok(Some(_)))
         };
-        look.interchangeable.iter().any(goes_to)
+        coloring.interchangeable.iter().any(goes_to)
     }
 }

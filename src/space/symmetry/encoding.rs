@@ -1,8 +1,9 @@
-//! A board and its terms as a hypergraph whose automorphisms are the symmetries.
+//! A reduced puzzle and its terms as a hypergraph whose automorphisms are the symmetries.
 //!
 //! A point is a slot with a twist, and each effect is a vertex joined to the steps from point to
-//! point that it makes. So is each way to turn all of a component's pieces in place by a unit, which
-//! makes an automorphism affine on twists. The solved look is a partition of the points into stickers.
+//! point that it makes. So is each way to turn all of a component's pieces in place by a unit,
+//! which makes an automorphism affine on twists. The solved coloring is a partition of the points
+//! into stickers.
 
 use itertools::Itertools;
 use num_integer::Integer;
@@ -11,7 +12,7 @@ use super::element::{SlotImage, Symmetry};
 use super::hypergraph::{Hypergraph, Vertex};
 use super::terms::Terms;
 use crate::puzzle::{Arrival, Slot};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// Twists of a larger modulus are only kept or negated.
 const MAX_MODULUS_WITH_ALL_UNITS: u32 = 64;
@@ -36,7 +37,7 @@ pub(super) struct Encoding<'a> {
     pub graph: Hypergraph,
     /// Whether every multiplier of twists is allowed for.
     pub has_all_units: bool,
-    board: &'a Board,
+    reduced: &'a ReducedPuzzle,
     terms: &'a Terms,
     /// For each slot, its point of twist 0. Its other points follow that one.
     first_points: Vec<Vertex>,
@@ -44,7 +45,7 @@ pub(super) struct Encoding<'a> {
 
 impl<'a> Encoding<'a> {
     /// `None` if the hypergraph would be too large to search.
-    pub(super) fn new(board: &'a Board, terms: &'a Terms) -> Option<Self> {
+    pub(super) fn new(reduced: &'a ReducedPuzzle, terms: &'a Terms) -> Option<Self> {
         let moduli = &terms.moduli;
         let steps = terms.effects.iter().flatten().map(|(from, _)| u64::from(moduli[from.index()]));
         let turns = moduli.iter().map(|&modulus| u64::from(modulus) * units(modulus).len() as u64);
@@ -57,9 +58,9 @@ impl<'a> Encoding<'a> {
         }
         let first_points = moduli.iter().map(|&m| graph.add_vertices(Role::Point(m), m)).collect();
         let has_all_units = moduli.iter().all(|&modulus| modulus <= MAX_MODULUS_WITH_ALL_UNITS);
-        let mut encoding = Self { graph, has_all_units, board, terms, first_points };
+        let mut encoding = Self { graph, has_all_units, reduced, terms, first_points };
         encoding.add_moves();
-        encoding.add_look();
+        encoding.add_coloring();
         Some(encoding)
     }
 
@@ -67,7 +68,7 @@ impl<'a> Encoding<'a> {
         for (vertex, effect) in (0..).zip(&self.terms.effects) {
             effect.iter().for_each(|&(from, to)| self.add_steps(vertex, from, to));
         }
-        for component in &self.board.components {
+        for component in &self.reduced.components {
             // An offset changes nothing there, so none need be tried.
             if let [slot] = *component.slots {
                 let origin = self.graph.add_vertices(Role::Origin, 1);
@@ -90,23 +91,23 @@ impl<'a> Encoding<'a> {
         }
     }
 
-    fn add_look(&mut self) {
-        let (look, graph) = (&self.board.look, &mut self.graph);
-        let shown_twists = look.shown_twists.iter();
+    fn add_coloring(&mut self) {
+        let (coloring, graph) = (&self.reduced.coloring, &mut self.graph);
+        let shown_twists = coloring.shown_twists.iter();
         let stickers = shown_twists.map(|&n| graph.add_vertices(Role::Sticker(n), n)).collect_vec();
-        for (slot, piece) in look.solved.pieces.iter().enumerate() {
-            let shown = look.shown_twists[piece.kind.index()];
+        for (slot, piece) in coloring.solved.pieces.iter().enumerate() {
+            let shown = coloring.shown_twists[piece.kind.index()];
             for twist in 0..self.terms.moduli[slot] {
                 let sticker = stickers[piece.kind.index()] + (twist + shown - piece.twist) % shown;
                 graph.add_edge([sticker, sticker, self.first_points[slot] + twist]);
             }
         }
-        for set in &look.interchangeable {
+        for set in &coloring.interchangeable {
             let whole = graph.add_vertices(Role::Set, 1);
             let colors = set.iter().map(|_| graph.add_vertices(Role::Color, 1)).collect_vec();
             colors.iter().for_each(|&color| graph.add_edge([whole, whole, color]));
             for (nth, kind) in set[0].iter().enumerate() {
-                for twist in 0..look.shown_twists[kind.index()] {
+                for twist in 0..coloring.shown_twists[kind.index()] {
                     let place = graph.add_vertices(Role::Place, 1);
                     for (&color, kinds) in colors.iter().zip(set) {
                         graph.add_edge([color, place, stickers[kinds[nth].index()] + twist]);
@@ -125,7 +126,7 @@ impl<'a> Encoding<'a> {
             SlotImage { slot: Slot::new(slot), unit: unit.into(), offset: offset.into() }
         });
         let effects = automorphism[..self.terms.len()].to_vec();
-        Symmetry::new(slots.collect(), effects, &self.board.look, self.terms)
+        Symmetry::new(slots.collect(), effects, &self.reduced.coloring, self.terms)
     }
 }
 

@@ -34,7 +34,7 @@ pub(super) struct Automorphisms {
 struct GaveUp;
 
 /// A step of the first path: the colors before it, and the vertex that it singles out.
-struct Step {
+struct Individualisation {
     colors: Vec<u64>,
     vertex: usize,
     /// The sum of the colors after it.
@@ -98,7 +98,11 @@ impl Finder<'_> {
             }
             let after = self.singled_out(&colors, vertex)?;
             let trace = trace(&after);
-            path.push(Step { colors: std::mem::replace(&mut colors, after), vertex, trace });
+            path.push(Individualisation {
+                colors: std::mem::replace(&mut colors, after),
+                vertex,
+                trace,
+            });
         }
         self.edges = self.graph.edges.iter().copied().collect();
         let mut orbits = UnionFind::<usize>::new(colors.len());
@@ -132,7 +136,7 @@ impl Finder<'_> {
     /// `image`. `leaf` has the colors at the end of the path.
     fn follow(
         &mut self,
-        path: &[Step],
+        path: &[Individualisation],
         leaf: &[u64],
         colors: &[u64],
         image: usize,

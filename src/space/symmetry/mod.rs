@@ -1,8 +1,9 @@
-//! The symmetries of a board, found from its moves: renamings of slots, twists and colors that
-//! keep the solved look and the terms. Rotations and mirror images are among them.
+//! The symmetries of a reduced puzzle, found from its moves: renamings of slots, twists and colors
+//! that keep the solved coloring and the terms. Rotations and mirror images are among them.
 //!
-//! `encoding` states the board and its terms as a colored hypergraph, whose automorphisms are
-//! exactly the symmetries. `hypergraph` finds generators of those, and `closure` lists the group.
+//! `encoding` states the reduced puzzle and its terms as a colored hypergraph, whose automorphisms
+//! are exactly the symmetries. `hypergraph` finds generators of those, and `closure` lists the
+//! group.
 
 mod classes;
 mod closure;
@@ -17,7 +18,7 @@ mod tests;
 
 use itertools::Itertools;
 
-use super::Board;
+use super::ReducedPuzzle;
 use crate::puzzle::Transformation;
 use closure::Closure;
 pub(crate) use element::Symmetry;
@@ -28,7 +29,7 @@ use terms::Terms;
 /// The most symmetries that are listed.
 const MAX_ORDER: usize = 256;
 
-/// A group of symmetries of a board and its metrics.
+/// A group of symmetries of a reduced puzzle and its metrics.
 ///
 /// Two maps that do the same to every term do the same to every reachable position, so they are
 /// one symmetry. On positions that cannot be reached, a product may differ from its factors done
@@ -44,10 +45,10 @@ pub(crate) struct Symmetries {
 impl Symmetries {
     /// The symmetries that keep the terms of each of `metrics`, or a subgroup where there are very
     /// many or they take too long to find.
-    pub(crate) fn find(board: &Board, metrics: &[Vec<Transformation>]) -> Self {
-        let terms = Terms::new(board, metrics);
-        let Some(encoding) = Encoding::new(board, &terms) else {
-            return Self::generated(board, &terms, Vec::new(), false);
+    pub(crate) fn find(reduced: &ReducedPuzzle, metrics: &[Vec<Transformation>]) -> Self {
+        let terms = Terms::new(reduced, metrics);
+        let Some(encoding) = Encoding::new(reduced, &terms) else {
+            return Self::generated(reduced, &terms, Vec::new(), false);
         };
         let too_many = |maps: &[Vec<Vertex>]| {
             let effects = maps.iter().map(|map| &map[..terms.len()]).collect_vec();
@@ -56,20 +57,26 @@ impl Symmetries {
         let found = encoding.graph.automorphisms(terms.len(), too_many);
         let generators = found.generators.iter().map(|map| encoding.symmetry(map)).collect();
         let is_whole = found.are_all && encoding.has_all_units;
-        let group = Self::generated(board, &terms, generators, is_whole);
-        let verified = group.elements.iter().all(|each| each.holds(&board.look, &terms));
+        let group = Self::generated(reduced, &terms, generators, is_whole);
+        let verified = group.elements.iter().all(|each| each.holds(&reduced.coloring, &terms));
         debug_assert!(verified);
-        if verified { group } else { Self::generated(board, &terms, Vec::new(), false) }
+        if verified { group } else { Self::generated(reduced, &terms, Vec::new(), false) }
     }
 
     /// The identity alone.
-    pub(crate) fn trivial(board: &Board, metrics: &[Vec<Transformation>]) -> Self {
-        Self::generated(board, &Terms::new(board, metrics), Vec::new(), false)
+    pub(crate) fn trivial(reduced: &ReducedPuzzle, metrics: &[Vec<Transformation>]) -> Self {
+        Self::generated(reduced, &Terms::new(reduced, metrics), Vec::new(), false)
     }
 
     /// As much of the group of `generators` as can be listed.
-    fn generated(board: &Board, terms: &Terms, generators: Vec<Symmetry>, are_all: bool) -> Self {
-        let then = |first: &Symmetry, second: &Symmetry| first.then(second, &board.look, terms);
+    fn generated(
+        reduced: &ReducedPuzzle,
+        terms: &Terms,
+        generators: Vec<Symmetry>,
+        are_all: bool,
+    ) -> Self {
+        let then =
+            |first: &Symmetry, second: &Symmetry| first.then(second, &reduced.coloring, terms);
         let (mut kept, mut is_whole) = (Vec::<Symmetry>::new(), are_all);
         let mut closure = Closure::trivial();
         for generator in &generators {
@@ -85,7 +92,7 @@ impl Symmetries {
                 is_whole = false;
             }
         }
-        let mut elements = vec![Symmetry::identity(&board.look, terms)];
+        let mut elements = vec![Symmetry::identity(&reduced.coloring, terms)];
         for &(parent, generator) in &closure.origins {
             elements.push(then(&elements[parent], &kept[generator]));
         }
@@ -101,7 +108,7 @@ impl Symmetries {
         self.elements.len()
     }
 
-    /// Whether it is proven that the board has no further symmetries.
+    /// Whether it is proven that the reduced puzzle has no further symmetries.
     pub(crate) fn is_whole(&self) -> bool {
         self.is_whole
     }

@@ -1,11 +1,11 @@
-//! The terms of a board's metrics, as far as their effects can be seen.
+//! The terms of a reduced puzzle's metrics, as far as their effects can be seen.
 
 use itertools::Itertools;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use crate::puzzle::{Arrival, Slot, Transformation};
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 
 /// The slots that a term visibly moves or twists, in order, each with where its piece goes.
 pub(super) type Effect = Vec<(Slot, Arrival)>;
@@ -22,12 +22,13 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub(super) fn new(board: &Board, metrics: &[Vec<Transformation>]) -> Self {
-        let mut moduli = vec![1; board.twists.len()];
-        for component in &board.components {
-            let kinds = component.slots.iter().map(|at| board.look.solved.pieces[at.index()].kind);
+    pub(super) fn new(reduced: &ReducedPuzzle, metrics: &[Vec<Transformation>]) -> Self {
+        let mut moduli = vec![1; reduced.twists.len()];
+        for component in &reduced.components {
+            let kinds =
+                component.slots.iter().map(|at| reduced.coloring.solved.pieces[at.index()].kind);
             let modulus =
-                kinds.fold(1, |lcm, kind| board.look.shown_twists[kind.index()].lcm(&lcm));
+                kinds.fold(1, |lcm, kind| reduced.coloring.shown_twists[kind.index()].lcm(&lcm));
             component.slots.iter().for_each(|slot| moduli[slot.index()] = modulus);
         }
         let (mut effects, mut numbers) = (Vec::new(), FxHashMap::default());

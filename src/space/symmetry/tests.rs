@@ -8,14 +8,17 @@ use super::*;
 use crate::puzzle::{Arrival, Puzzle, Slot};
 use crate::testing::random_puzzle;
 
-fn board_and_terms(puzzle: &Puzzle, metrics: &[&str]) -> (Board, Vec<Vec<Transformation>>) {
-    let board = Board::new(&puzzle.look, &puzzle.generators());
+fn puzzle_and_terms(
+    puzzle: &Puzzle,
+    metrics: &[&str],
+) -> (ReducedPuzzle, Vec<Vec<Transformation>>) {
+    let reduced = ReducedPuzzle::new(&puzzle.coloring, &puzzle.generators());
     let terms = |name: &&str| {
         let terms = puzzle.metric(name).unwrap().terms(puzzle).unwrap();
-        terms.iter().map(|term| board.restrict(&term.transformation)).collect()
+        terms.iter().map(|term| reduced.restrict(&term.transformation)).collect()
     };
     let metrics = metrics.iter().map(terms).collect();
-    (board, metrics)
+    (reduced, metrics)
 }
 
 fn metrics_of(seed: u64) -> &'static [&'static str] {
@@ -26,12 +29,12 @@ fn metrics_of(seed: u64) -> &'static [&'static str] {
 fn symmetries_are_a_group_that_turns_terms_into_terms() {
     let mut symmetric = 0;
     for seed in 0..600 {
-        let (board, metrics) = board_and_terms(&random_puzzle(seed, 6), metrics_of(seed));
-        let (look, rng) = (&board.look, &mut Rng::with_seed(seed));
-        let symmetries = Symmetries::find(&board, &metrics);
+        let (reduced, metrics) = puzzle_and_terms(&random_puzzle(seed, 6), metrics_of(seed));
+        let (coloring, rng) = (&reduced.coloring, &mut Rng::with_seed(seed));
+        let symmetries = Symmetries::find(&reduced, &metrics);
         let elements = symmetries.elements();
         symmetric += usize::from(elements.len() > 2);
-        let mut position = look.solved.clone();
+        let mut position = coloring.solved.clone();
         for _ in 0..20 {
             let [first, second] = [(); 2].map(|()| rng.usize(..elements.len()));
             let symmetry = &elements[first];
@@ -40,13 +43,17 @@ fn symmetries_are_a_group_that_turns_terms_into_terms() {
             assert_eq!(elements[symmetries.inverse(first)].apply(&image), position);
             let product = &elements[symmetries.product(first, second)];
             assert_eq!(product.apply(&position), elements[second].apply(&image), "seed {seed}");
-            let recolored = symmetry.apply(&look.canonical(position.clone()));
-            assert_eq!(look.canonical(recolored), look.canonical(image.clone()), "seed {seed}");
+            let recolored = symmetry.apply(&coloring.canonical(position.clone()));
+            assert_eq!(
+                coloring.canonical(recolored),
+                coloring.canonical(image.clone()),
+                "seed {seed}"
+            );
 
             let metric = rng.usize(..metrics.len());
             let Some(term) = rng.choice(0..metrics[metric].len()) else { continue };
-            position = look.apply(&position, &metrics[metric][term]);
-            let moved = look.apply(&image, &metrics[metric][symmetry.term(metric, term)]);
+            position = coloring.apply(&position, &metrics[metric][term]);
+            let moved = coloring.apply(&image, &metrics[metric][symmetry.term(metric, term)]);
             assert_eq!(symmetry.apply(&position), moved, "seed {seed}");
         }
     }
@@ -54,8 +61,8 @@ fn symmetries_are_a_group_that_turns_terms_into_terms() {
 }
 
 /// The order of the group, from trying every map of slots with every unit and offset.
-fn order_by_trial(board: &Board, metrics: &[Vec<Transformation>]) -> usize {
-    let terms = Terms::new(board, metrics);
+fn order_by_trial(reduced: &ReducedPuzzle, metrics: &[Vec<Transformation>]) -> usize {
+    let terms = Terms::new(reduced, metrics);
     let moduli = &terms.moduli;
     let candidates = (0..moduli.len()).permutations(moduli.len()).flat_map(|targets| {
         let images = targets.into_iter().zip(moduli).map(|(slot, &modulus)| {
@@ -82,8 +89,8 @@ fn order_by_trial(board: &Board, metrics: &[Vec<Transformation>]) -> usize {
             terms.effects.iter().position(|other| *other == image).map(|at| at as u32)
         });
         let effects: Vec<u32> = images.collect::<Option<_>>()?;
-        let symmetry = Symmetry::new(slots, effects.clone(), &board.look, &terms);
-        symmetry.holds(&board.look, &terms).then_some(effects)
+        let symmetry = Symmetry::new(slots, effects.clone(), &reduced.coloring, &terms);
+        symmetry.holds(&reduced.coloring, &terms).then_some(effects)
     };
     candidates.filter_map(effects_of).unique().count()
 }
@@ -92,13 +99,13 @@ fn order_by_trial(board: &Board, metrics: &[Vec<Transformation>]) -> usize {
 fn finds_every_symmetry_that_trial_finds() {
     let mut tried = 0;
     for seed in 0..1200 {
-        let (board, metrics) = board_and_terms(&random_puzzle(seed, 4), metrics_of(seed));
+        let (reduced, metrics) = puzzle_and_terms(&random_puzzle(seed, 4), metrics_of(seed));
         let choices =
-            board.twists.iter().zip(1..).map(|(&count, nth)| u64::from(count * count) * nth);
+            reduced.twists.iter().zip(1..).map(|(&count, nth)| u64::from(count * count) * nth);
         if choices.fold(1, u64::saturating_mul) < 20_000 {
-            let symmetries = Symmetries::find(&board, &metrics);
+            let symmetries = Symmetries::find(&reduced, &metrics);
             assert!(symmetries.is_whole(), "seed {seed}");
-            assert_eq!(symmetries.order(), order_by_trial(&board, &metrics), "seed {seed}");
+            assert_eq!(symmetries.order(), order_by_trial(&reduced, &metrics), "seed {seed}");
             tried += usize::from(symmetries.order() > 1);
         }
     }
@@ -106,8 +113,8 @@ fn finds_every_symmetry_that_trial_finds() {
 }
 
 fn find(puzzle: &Puzzle, metrics: &[&str]) -> Symmetries {
-    let (board, metrics) = board_and_terms(puzzle, metrics);
-    Symmetries::find(&board, &metrics)
+    let (reduced, metrics) = puzzle_and_terms(puzzle, metrics);
+    Symmetries::find(&reduced, &metrics)
 }
 
 /// The same puzzle with its slots and moves in another order, and another twist frame in each slot.
@@ -115,10 +122,10 @@ fn find(puzzle: &Puzzle, metrics: &[&str]) -> Symmetries {
 fn disguised(mut puzzle: Puzzle, rng: &mut Rng) -> Puzzle {
     let mut slots = (0..puzzle.twists.len()).map(Slot::new).collect_vec();
     puzzle.orbits.iter().for_each(|orbit| rng.shuffle(&mut slots[orbit.slot_range.clone()]));
-    let solved = puzzle.look.solved.clone();
+    let solved = puzzle.coloring.solved.clone();
     let mut arrivals = Vec::new();
     for (piece, slot) in solved.pieces.into_iter().zip(slots) {
-        puzzle.look.solved.pieces[slot.index()] = piece;
+        puzzle.coloring.solved.pieces[slot.index()] = piece;
         arrivals.push(Arrival { slot, twist: rng.u32(..puzzle.twists[slot.index()]) });
     }
     let change = Transformation::new(&puzzle.twists, arrivals);

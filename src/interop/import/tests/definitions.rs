@@ -102,7 +102,9 @@ fn a_sequence_may_use_what_comes_later_and_names_may_end_in_digits() {
 fn a_twist_that_changes_nothing_marks_a_piece_as_turning() {
     let is_possible = |text: &str, scramble: &str| {
         let puzzle = puzzle(text, Ksolve);
-        puzzle.try_apply(&puzzle.look.solved, &read_sequence(&puzzle, scramble).unwrap()).is_ok()
+        puzzle
+            .try_apply(&puzzle.coloring.solved, &read_sequence(&puzzle, scramble).unwrap())
+            .is_ok()
     };
     assert!(is_possible(DEF, "L x") && !is_possible(DEF, "L' x"));
     assert!(!is_possible(&DEF.replace("HUB 1 1\nEnd", "HUB 1 0\nEnd"), "L"));

@@ -50,7 +50,11 @@ fn check_definition(text: &str, dialect: Dialect) -> bool {
     }
     let written = to_puz(&puzzle).text;
     let back = Puzzle::parse(&written).unwrap_or_else(|error| panic!("{written}\n{error}"));
-    assert_eq!((back.generators(), &back.look), (puzzle.generators(), &puzzle.look), "{written}");
+    assert_eq!(
+        (back.generators(), &back.coloring),
+        (puzzle.generators(), &puzzle.coloring),
+        "{written}"
+    );
     assert_eq!(first_levels(&back, 10), first_levels(&puzzle, 10), "{written}");
     check_exports(&puzzle, 10);
     to_gap(&puzzle, &[]).unwrap();
@@ -82,7 +86,7 @@ fn fuzz(seeds: std::ops::Range<u64>) {
                     let goal = scramble.demands.goal.map(|goal| goal.repainted(&puzzle));
                     let kinds =
                         |it: &crate::puzzle::Position| it.pieces.iter().counts_by(|it| it.kind);
-                    let solved = &goal.as_ref().unwrap_or(&puzzle).look.solved;
+                    let solved = &goal.as_ref().unwrap_or(&puzzle).coloring.solved;
                     assert_eq!(kinds(&scramble.position.seen), kinds(solved));
                 }
                 if let Ok((Target::Solved(goal), _)) = read_target(&source, &puzzle, &legend) {

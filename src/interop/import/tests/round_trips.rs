@@ -13,13 +13,15 @@ use crate::testing::random_puzzle;
 pub(super) fn first_levels(puzzle: &Puzzle, most: usize) -> Vec<usize> {
     let terms = puzzle.metric("step").unwrap().terms(puzzle).unwrap();
     let mut level = puzzle.also_solved.clone();
-    level.push(puzzle.look.canonical(puzzle.look.solved.clone()));
+    level.push(puzzle.coloring.canonical(puzzle.coloring.solved.clone()));
     let (mut seen, mut counts) = (HashSet::<Position>::from_iter(level.clone()), Vec::new());
     while !level.is_empty() && seen.len() < most && counts.len() < 6 {
         let next = level.iter().cartesian_product(&terms);
         let next = next.filter_map(|(from, term)| puzzle.try_apply(from, &term.sequence).ok());
-        level =
-            next.map(|it| puzzle.look.canonical(it)).filter(|it| seen.insert(it.clone())).collect();
+        level = next
+            .map(|it| puzzle.coloring.canonical(it))
+            .filter(|it| seen.insert(it.clone()))
+            .collect();
         counts.push(level.len());
     }
     counts
@@ -78,14 +80,14 @@ twisted b+2
 fn rotations_sequences_twists_and_forbidden_places_are_carried() {
     let puzzle = Puzzle::parse(FULL).unwrap();
     let back = read(&to_tws(&puzzle, &[]).unwrap().text, Twsearch);
-    assert_eq!((&back.slot_names, &back.look), (&puzzle.slot_names, &puzzle.look));
+    assert_eq!((&back.slot_names, &back.coloring), (&puzzle.slot_names, &puzzle.coloring));
     assert_eq!(back.rotations[0].transformation, puzzle.rotations[0].transformation);
     let effect = |it: &Puzzle| it.effect(&it.sequences[0].phrase.sequence);
     assert_eq!(effect(&back), effect(&puzzle));
 
     let puzzle = Puzzle::parse(&format!("{FULL}show twist mod 2 = c d")).unwrap();
     let back = read(&to_kpuzzle(&puzzle, &[]).text, KPuzzle);
-    assert_eq!((&back.look, back.generators()), (&puzzle.look, puzzle.generators()));
+    assert_eq!((&back.coloring, back.generators()), (&puzzle.coloring, puzzle.generators()));
 
     let puzzle = Puzzle::parse(&format!("{FULL}forbid {{ p q }} in r\nforbid bar in a")).unwrap();
     assert_eq!(check_exports(&puzzle, 100), 1, "only the KPuzzle loses them");

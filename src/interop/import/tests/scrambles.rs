@@ -117,7 +117,7 @@ fn distance(puzzle: &Puzzle, from: Position, is_goal: impl Fn(&Position) -> bool
         .map_while(|_| {
             let found = (!level.is_empty()).then(|| level.iter().any(&is_goal));
             let next = level.iter().cartesian_product(&puzzle.moves);
-            let next = next.map(|(from, each)| puzzle.look.apply(from, &each.transformation));
+            let next = next.map(|(from, each)| puzzle.coloring.apply(from, &each.transformation));
             level = next.filter(|it| seen.insert(it.clone())).collect();
             found
         })
@@ -145,7 +145,7 @@ fn question_marks_mean_what_they_do_in_ksolve() {
             read_scrambles(&source, (&puzzle, &legend), &puzzle).unwrap().0.remove(0)
         };
         let meets_goal = |position: &Position| {
-            position.pieces.iter().zip(&puzzle.look.solved.pieces).enumerate().all(
+            position.pieces.iter().zip(&puzzle.coloring.solved.pieces).enumerate().all(
                 |(slot, (is, should))| {
                     (marks[slot] || is.kind == should.kind)
                         && (marks[slot + 4] || is.twist == should.twist)

@@ -12,7 +12,7 @@ const BLANK: u8 = 0;
 const HELD: u8 = 1;
 const WRITTEN: u8 = 2;
 
-pub(super) struct Block<'a> {
+pub(super) struct RowBlock<'a> {
     pub shape: &'a Shape,
     first_row: Row,
     first_word: usize,
@@ -26,7 +26,7 @@ pub(super) struct HeldRow<'a> {
     state: &'a AtomicU8,
 }
 
-impl<'a> Block<'a> {
+impl<'a> RowBlock<'a> {
     /// `words` are all 0.
     pub(super) fn new(grid: &'a Grid, chunks: Range<usize>, words: &'a mut [u64]) -> Self {
         let rows = grid.rows(chunks.clone());

@@ -46,7 +46,7 @@ pub(crate) struct StreamSize {
 
 /// What each rank has. All must have the same block and window.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
+pub(crate) struct Buffers {
     pub chunk_words: usize,
     pub block_words: usize,
     pub window_words: usize,
@@ -60,7 +60,8 @@ pub(crate) struct Budget {
 }
 
 impl StreamSize {
-    /// The planes that the unions of a metric are allowed: a little more than if no row were symmetric.
+    /// The planes that the unions of a metric are allowed: a little more than if no row were
+    /// symmetric.
     pub(crate) fn unions_of(terms: &[Transformation]) -> f64 {
         power_families(terms).iter().map(|family| 1.2 / (family.len() + 1) as f64).sum()
     }
@@ -88,7 +89,7 @@ impl StreamSize {
     }
 
     /// How to spend `memory`. `None` if it is too little.
-    pub(crate) fn budget(&self, memory: f64, threads: usize) -> Option<Budget> {
+    pub(crate) fn budget(&self, memory: f64, threads: usize) -> Option<Buffers> {
         let spare = Some(memory - self.least_bytes()).filter(|&spare| spare >= 0.0)?;
         // Threads that would crowd out the rows stay idle.
         let threads = threads.min(1 + (spare / 2.0 / self.thread_bytes()) as usize);
@@ -101,7 +102,7 @@ impl StreamSize {
         let block = left.min(share * self.unions.max(1.0)).max(self.chunk_bytes());
         left -= block;
         let words = |bytes: f64| (bytes / 8.0).ceil() as usize;
-        Some(Budget {
+        Some(Buffers {
             chunk_words: words(self.chunk_bytes()),
             block_words: words(block),
             window_words: words(window),

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::super::dense::add;
 use super::super::kernel::{BAND_ROWS, Lookahead, Part, add_to_rows, rows_to_columns};
 use super::super::record::set_bits;
-use super::super::vector::{Bits, Instructions, Vector, VectorPath};
-use super::block::{Block, HeldRow};
+use super::super::vector::{Bits, Kernel, Vector, VectorPath};
+use super::block::{HeldRow, RowBlock};
 use super::records::Cells;
 use super::routes::Pull;
 use crate::space::matrix::{ColumnMaps, MapId, Shape};
@@ -23,7 +23,7 @@ pub(super) struct Delivery<'a> {
     /// Which of the sources have a cell. In most levels few do, and this stays in the cache.
     pub present: &'a [bool],
     pub maps: &'a ColumnMaps,
-    pub block: &'a Block<'a>,
+    pub block: &'a RowBlock<'a>,
     pub next: AtomicUsize,
 }
 
@@ -37,6 +37,19 @@ struct Band<'a> {
     parts: Vec<Part<'a>>,
 }
 
+/// One thread's part in a delivery.
+struct Worker<'a, 'b> {
+    delivery: &'b Delivery<'a>,
+    buffers: &'b mut [u64],
+}
+
+impl Kernel for Worker<'_, '_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.delivery.run::<V>(self.buffers);
+    }
+}
+
 impl<'a> Delivery<'a> {
     /// The words that a thread needs: a band's columns, and one empty row.
     pub(super) fn buffer_words(max_width: usize) -> usize {
@@ -45,18 +58,7 @@ impl<'a> Delivery<'a> {
 
     /// `buffers` were all 0 before they were first used.
     pub(super) fn take_part(&self, buffers: &mut [u64], path: VectorPath) {
-        match path.0 {
-            Instructions::Portable => self.run::<Bits>(buffers),
-            // SAFETY: this path exists only where the CPU has these features.
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2 => unsafe { self.run_avx2(buffers) },
-        }
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,popcnt")]
-    fn run_avx2(&self, buffers: &mut [u64]) {
-        self.run::<super::super::vector::Avx2>(buffers);
+        path.run(Worker { delivery: self, buffers });
     }
 
     /// A band is filled while the one before it still waits, so that its rows can be fetched early.
@@ -80,7 +82,8 @@ impl<'a> Delivery<'a> {
     }
 
     /// Goes on through the pulls until `band` is full, and does those that need none. One whose
-    /// target is held stays among those `taken`, since to wait while holding rows could block for good.
+    /// target is held stays among those `taken`, since to wait while holding rows could block for
+    /// good.
     #[inline(always)]
     fn fill<V: Vector>(&self, band: &mut Band<'a>, taken: &mut VecDeque<Pull>) {
         let (mut last_map, mut put_off, mut mapped) = (MapId::NONE, Vec::new(), Vec::new());
@@ -145,7 +148,8 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    /// Asks for what `pull` will touch first. The CPU follows a long row by itself once it has begun.
+    /// Asks for what `pull` will touch first. The CPU follows a long row by itself once it has
+    /// begun.
     #[inline(always)]
     fn prefetch<V: Vector>(&self, pull: &Pull) {
         const MOST_WORDS: usize = 96;
@@ -191,7 +195,8 @@ impl Band<'_> {
         }
         let columns: &mut [Bits] =
             bytemuck::cast_slice_mut(&mut columns[..BAND_ROWS * source_words]);
-        // SAFETY: each source has `source_words` words. Each target has `width` columns and is held.
+        // SAFETY: each source has `source_words` words. Each target has `width` columns and is
+        // held.
         unsafe {
             rows_to_columns::<V>(&sources, columns, ahead);
             add_to_rows::<V>(columns, &self.parts, (&targets, width), ahead);

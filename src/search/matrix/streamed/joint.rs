@@ -1,14 +1,15 @@
-//! Counts the cells that each level of one metric shares with each of another, in one pass over both.
+//! Counts the cells that each level of one metric shares with each of another, in one pass over
+//! both.
 
 use itertools::Itertools;
 
 use super::super::cell_list::for_each_bit;
 use super::super::record::set_bits;
 use super::super::vector::VectorPath;
-use super::crew::share_out;
 use super::grid::Grid;
 use super::records::{Cells, Cursor, has_bit};
-use crate::search::{Site, Stop};
+use super::workers::share_out;
+use crate::search::{Stop, Storage};
 use crate::space::matrix::{Row, Shape};
 use crate::store::Layer;
 
@@ -18,11 +19,11 @@ pub(super) struct JointCount<'a> {
     /// All levels of the first metric, and some of the second.
     pub first: &'a [Layer],
     pub second: &'a [Layer],
-    pub site: &'a Site<'a>,
+    pub storage: &'a Storage<'a>,
     pub path: VectorPath,
 }
 
-struct Hand {
+struct Worker {
     /// By level of the second metric, then of the first.
     counts: Vec<u64>,
     /// The cells of a row that the first metric has in lists, and their distances.
@@ -33,44 +34,54 @@ struct Hand {
 impl JointCount<'_> {
     /// This rank's part of the table, row after row. Threads together read at most `words` at once.
     pub(super) fn run(&self, words: usize) -> Result<Vec<u64>, Stop> {
-        let chunks = self.grid.share(self.site.ranks.rank());
+        let chunks = self.grid.share(self.storage.ranks.rank());
         let layers = || self.first.iter().chain(self.second);
         let words_of = |chunk| layers().map(|layer| layer.chunk_words(chunk)).sum::<usize>();
         let (cells, width) = (self.first.len() * self.second.len(), self.grid.shape.max_width());
         let each = chunks.clone().map(words_of).max().unwrap_or(0) + cells + width;
-        let hand = |_| Hand {
+        let worker = |_| Worker {
             counts: vec![0; cells],
             listed: vec![0; Shape::stride(width)],
             distances: vec![0; width],
         };
-        let mut hands =
-            (0..(words / each).clamp(1, rayon::current_num_threads())).map(hand).collect_vec();
-        let mut hands =
-            hands.iter_mut().map(|hand| (hand, vec![Vec::new(); layers().count()])).collect_vec();
-        share_out(&mut hands, chunks.len(), |(hand, buffers), index| {
+        let mut workers =
+            (0..(words / each).clamp(1, rayon::current_num_threads())).map(worker).collect_vec();
+        let mut workers = workers
+            .iter_mut()
+            .map(|worker| (worker, vec![Vec::new(); layers().count()]))
+            .collect_vec();
+        share_out(&mut workers, chunks.len(), |(worker, buffers), index| {
             let chunk = chunks.start + index;
             let read =
                 layers().zip(buffers).map(|(layer, buffer)| layer.read(chunk, buffer).map(Cursor));
             let mut cursors: Vec<Cursor> =
-                read.try_collect().map_err(|error| self.site.fail(error))?;
+                read.try_collect().map_err(|error| self.storage.fail(error))?;
             let (first, second) = cursors.split_at_mut(self.first.len());
             self.path.enable(
                 #[inline(always)]
                 || {
                     for row in self.grid.rows(chunk..chunk + 1) {
-                        self.count_row(row, first, second, hand);
+                        self.count_row(row, first, second, worker);
                     }
                 },
             );
             Ok(())
         })?;
-        Ok((0..cells).map(|cell| hands.iter().map(|(hand, _)| hand.counts[cell]).sum()).collect())
+        Ok((0..cells)
+            .map(|cell| workers.iter().map(|(worker, _)| worker.counts[cell]).sum())
+            .collect())
     }
 
     /// Few levels have a row as bits, and those that have it as a list have few of its cells.
     #[inline(always)]
-    fn count_row(&self, row: Row, first: &mut [Cursor], second: &mut [Cursor], hand: &mut Hand) {
-        let Hand { counts, listed, distances } = hand;
+    fn count_row(
+        &self,
+        row: Row,
+        first: &mut [Cursor],
+        second: &mut [Cursor],
+        worker: &mut Worker,
+    ) {
+        let Worker { counts, listed, distances } = worker;
         let (weight, mut dense) = (u64::from(self.weights[row as usize]), Vec::new());
         listed.fill(0);
         for (distance, cursor) in first.iter_mut().enumerate() {

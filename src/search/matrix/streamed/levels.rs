@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::budget::Budget;
-use crate::search::{Journal, Site, Stop};
+use super::budget::Buffers;
+use crate::search::{Journal, Stop, Storage};
 use crate::store::{Layer, LayerWriter, LevelId, Unfinished, Volume};
 
 pub(super) struct Levels<'a> {
-    site: &'a Site<'a>,
+    storage: &'a Storage<'a>,
     journal: Option<Journal<'a>>,
     /// This rank's chunks, and the most words that a level has in them.
     chunks: Range<usize>,
@@ -29,15 +29,15 @@ pub(super) struct Levels<'a> {
 
 impl<'a> Levels<'a> {
     pub(super) fn new(
-        site: &'a Site<'a>,
+        storage: &'a Storage<'a>,
         journal: Option<Journal<'a>>,
         (chunks, share_words): (Range<usize>, usize),
-        budget: &Budget,
+        budget: &Buffers,
     ) -> Result<Self, Stop> {
-        let free = site.free_bytes().map_err(|error| site.fail(error))?;
-        let room = free.map_or(budget.level_bytes, |free| free / site.ranks.neighbours() as u64);
+        let free = storage.free_bytes().map_err(|error| storage.fail(error))?;
+        let room = free.map_or(budget.level_bytes, |free| free / storage.ranks.neighbours() as u64);
         Ok(Self {
-            site,
+            storage,
             journal,
             chunks,
             share_words,
@@ -64,7 +64,7 @@ impl<'a> Levels<'a> {
         let volume = Volume::in_memory(records.len()).ok_or(Stop::OutOfMemory)?;
         let writer = LayerWriter::new(self.chunks.clone(), Arc::new(volume));
         if self.chunks.contains(&chunk) {
-            writer.put(chunk, records, 1).map_err(|error| self.site.fail(error))?;
+            writer.put(chunk, records, 1).map_err(|error| self.storage.fail(error))?;
         }
         self.first = std::mem::replace(&mut self.kept, vec![writer.finish()]);
         self.first.retain(|_| metric > 0);
@@ -81,13 +81,15 @@ impl<'a> Levels<'a> {
         self.kept.get(depth.checked_sub(self.forgotten)?)
     }
 
-    /// If the level at `depth` is hollow: the two others at which a neighbour of the next level can lie.
+    /// If the level at `depth` is hollow: the two others at which a neighbour of the next level can
+    /// lie.
     pub(super) fn stand_ins(&self, depth: usize) -> Option<[usize; 2]> {
         self.hollow.contains(&depth).then_some([depth + 1, depth + 2])
     }
 
     /// Empties the level that the search of a two-way metric has just left behind, if the next two
-    /// can stand in for it. All ranks call this alike, and not while a joint table needs the levels.
+    /// can stand in for it. All ranks call this alike, and not while a joint table needs the
+    /// levels.
     pub(super) fn thin_out(&mut self) {
         let Some(depth) = self.depth().checked_sub(2).filter(|_| self.journal.is_none()) else {
             return;
@@ -117,8 +119,8 @@ impl<'a> Levels<'a> {
         self.journal.as_ref()?.find(self.next(), Some(self.chunks.clone()))
     }
 
-    /// Forgets old levels unless there is room for them and so many more `layers`. Those that only serve
-    /// scrambles may take half of the room, and those of a `joint` table all of it.
+    /// Forgets old levels unless there is room for them and so many more `layers`. Those that only
+    /// serve scrambles may take half of the room, and those of a `joint` table all of it.
     pub(super) fn make_room(
         &mut self,
         layers: f64,
@@ -136,12 +138,12 @@ impl<'a> Levels<'a> {
             self.first.clear();
         }
         // A disk says for itself when it is full.
-        let fits = self.site.folder().is_some() || needed(self) <= self.room;
+        let fits = self.storage.folder().is_some() || needed(self) <= self.room;
         if fits { Ok(()) } else { Err(Stop::OutOfMemory) }
     }
 
-    /// With a checkpoint, also the file to commit once the level is whole. Without one, a level that
-    /// `is_apart` shares its volume with no other.
+    /// With a checkpoint, also the file to commit once the level is whole. Without one, a level
+    /// that `is_apart` shares its volume with no other.
     pub(super) fn begin_next(
         &mut self,
         is_apart: bool,
@@ -166,8 +168,8 @@ impl<'a> Levels<'a> {
 
     /// Room for `words` that need not outlast the run.
     pub(super) fn volume(&self, words: usize, in_memory: bool) -> Result<Volume, Stop> {
-        match self.site.scratch.as_deref().or(self.site.folder()).filter(|_| !in_memory) {
-            Some(folder) => Volume::temporary(folder).map_err(|error| self.site.fail(error)),
+        match self.storage.scratch.as_deref().or(self.storage.folder()).filter(|_| !in_memory) {
+            Some(folder) => Volume::temporary(folder).map_err(|error| self.storage.fail(error)),
             None => Volume::in_memory(words).ok_or(Stop::OutOfMemory),
         }
     }

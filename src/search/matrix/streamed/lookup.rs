@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::super::listing::Lister;
 use super::StreamedSearch;
-use super::crew::share_out;
 use super::records::{Cells, Cursor, records};
+use super::workers::share_out;
 use crate::lean::LeanSorted;
 use crate::puzzle::{Kind, Piece, Position};
 use crate::search::{Least, Stop};
@@ -20,11 +20,11 @@ impl StreamedSearch<'_> {
         also: Option<&Layer>,
         limit: usize,
     ) -> Result<Vec<Position>, Stop> {
-        let look = &self.problem.board.look;
-        let lister = Lister::new(&self.matrix, look);
-        let mut hands = vec![(Least::new(limit), Vec::new(), Vec::new()); self.budget.threads];
-        let offered = share_out(&mut hands, layer.chunks.len(), |(least, own, other), index| {
-            let (chunk, fail) = (layer.chunks.start + index, |error| self.site.fail(error));
+        let coloring = &self.problem.reduced.coloring;
+        let lister = Lister::new(&self.matrix, coloring);
+        let mut workers = vec![(Least::new(limit), Vec::new(), Vec::new()); self.budget.threads];
+        let offered = share_out(&mut workers, layer.chunks.len(), |(least, own, other), index| {
+            let (chunk, fail) = (layer.chunks.start + index, |error| self.storage.fail(error));
             let words = layer.read(chunk, own).map_err(fail)?;
             let also = also.filter(|_| !words.is_empty()).map(|also| also.read(chunk, other));
             let (mut also, mut columns) = (also.transpose().map_err(fail)?.map(Cursor), Vec::new());
@@ -40,15 +40,16 @@ impl StreamedSearch<'_> {
             Ok(())
         });
 
-        let own = hands.into_iter().map(|(least, ..)| least).fold(Least::new(limit), Least::merge);
+        let own =
+            workers.into_iter().map(|(least, ..)| least).fold(Least::new(limit), Least::merge);
         let word = |piece: Piece| (piece.kind.index() as u64) << 32 | u64::from(piece.twist);
         let piece =
             |&word: &u64| Piece { kind: Kind::new((word >> 32) as usize), twist: word as u32 };
         let own =
             own.into_sorted().into_iter().flat_map(|position| position.pieces).map(word).collect();
-        let all = self.site.gather(offered.map(|()| own))?.concat();
+        let all = self.storage.gather(offered.map(|()| own))?.concat();
         let all = all
-            .chunks(look.solved.pieces.len())
+            .chunks(coloring.solved.pieces.len())
             .map(|words| Position { pieces: words.iter().map(piece).collect() });
         Ok(all.lean_sorted().dedup().take(limit).collect())
     }
@@ -57,11 +58,11 @@ impl StreamedSearch<'_> {
     pub(super) fn has(&self, depth: usize, cell: Cell) -> Option<bool> {
         let (chunk, mut buffer) = (self.grid.chunk_of(cell.row), Vec::new());
         let answer = |layer: &Layer| {
-            let words = layer.read(chunk, &mut buffer).map_err(|error| self.site.fail(error))?;
+            let words = layer.read(chunk, &mut buffer).map_err(|error| self.storage.fail(error))?;
             Ok(u64::from(Cursor(words).cells(cell.row).is_some_and(|cells| cells.has(cell.column))))
         };
         let own = self.levels.get(depth).filter(|layer| layer.chunks.contains(&chunk));
-        let answers = self.site.gather(own.into_iter().map(answer).collect()).ok()?;
+        let answers = self.storage.gather(own.into_iter().map(answer).collect()).ok()?;
         answers.concat().first().map(|&answer| answer == 1)
     }
 }

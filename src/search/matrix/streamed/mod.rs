@@ -1,12 +1,12 @@
 //! The bit-matrix search, with its levels in files or dealt out to ranks.
 //!
 //! Each level is a layer of [records], written once. A rank finds its share of the next level a
-//! *block* of rows at a time. The rows that a block pulls from come in *windows*, each of which is one
-//! run through a file or one message from another rank, and go through the same kernel as in memory.
+//! *block* of rows at a time. The rows that a block pulls from come in *windows*, each of which is
+//! one run through a file or one message from another rank, and go through the same kernel as in
+//! memory.
 
 mod block;
 mod budget;
-mod crew;
 mod delivery;
 mod grid;
 mod joint;
@@ -20,11 +20,12 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod vacancies;
+mod workers;
 
 pub(crate) use budget::{StreamSize, Streaming};
 pub(crate) use records::LIST_DENSITY;
 
-use budget::Budget;
+use budget::Buffers;
 use grid::Grid;
 use joint::JointCount;
 use levels::Levels;
@@ -35,21 +36,22 @@ use vacancies::Vacancies;
 use super::record::set_bits;
 use super::vector::VectorPath;
 use crate::puzzle::Position;
-use crate::search::{Journal, Limits, Problem, Search, Site, Stop, is_two_way};
+use crate::search::{Journal, Limits, Problem, Search, Stop, Storage, is_two_way};
 use crate::space::matrix::Matrix;
 use crate::store::{StorageError, Volume};
 
-/// A level is dense once it has one position in so many. Then unions pay, and the next level is large.
+/// A level is dense once it has one position in so many. Then unions pay, and the next level is
+/// large.
 const DENSITY: u64 = 100;
 
 /// One rank's part of a streamed search.
 pub(crate) struct StreamedSearch<'a> {
     problem: &'a Problem,
     matrix: Matrix<'a>,
-    site: &'a Site<'a>,
+    storage: &'a Storage<'a>,
     limits: Limits<'a>,
     path: VectorPath,
-    budget: Budget,
+    budget: Buffers,
     grid: Grid,
     levels: Levels<'a>,
     passes: Option<Passes>,
@@ -67,7 +69,7 @@ pub(crate) struct StreamedSearch<'a> {
     joint: Vec<Vec<u64>>,
 }
 
-impl Site<'_> {
+impl Storage<'_> {
     pub(crate) fn streaming(&self) -> Option<Streaming> {
         Streaming::new(self.ranks.ranks(), self.checkpoint.is_some(), self.scratch.is_some())
     }
@@ -79,10 +81,10 @@ impl<'a> StreamedSearch<'a> {
         matrix: Matrix<'a>,
         path: VectorPath,
         limits: Limits<'a>,
-        site: &'a Site<'a>,
+        storage: &'a Storage<'a>,
     ) -> Result<Self, Stop> {
         let size = StreamSize {
-            streaming: site.streaming().expect("the site is one that streams"),
+            streaming: storage.streaming().expect("the site is one that streams"),
             rows: matrix.shape.rows() as f64,
             plane_bytes: 8.0 * matrix.shape.plane_words() as f64,
             max_width: matrix.shape.max_width(),
@@ -92,25 +94,25 @@ impl<'a> StreamedSearch<'a> {
             }),
         };
         let memory = limits.memory as f64 - matrix.bytes() as f64;
-        let budget =
-            site.agree(size.budget(memory, rayon::current_num_threads()).ok_or(Stop::OutOfMemory))?;
-        Self::within(budget, problem, matrix, path, limits, site)
+        let budget = storage
+            .agree(size.budget(memory, rayon::current_num_threads()).ok_or(Stop::OutOfMemory))?;
+        Self::within(budget, problem, matrix, path, limits, storage)
     }
 
     fn within(
-        mut budget: Budget,
+        mut budget: Buffers,
         problem: &'a Problem,
         matrix: Matrix<'a>,
         path: VectorPath,
         limits: Limits<'a>,
-        site: &'a Site<'a>,
+        storage: &'a Storage<'a>,
     ) -> Result<Self, Stop> {
         let layout = (matrix.fingerprint(), budget.chunk_words);
         let own = [budget.block_words as u64, budget.window_words as u64, layout.0 as u64];
-        let least = site.combine(Ok(own.into()), u64::min)?;
+        let least = storage.combine(Ok(own.into()), u64::min)?;
         (budget.block_words, budget.window_words) = (least[0] as usize, least[1] as usize);
         if least[2] != own[2] {
-            site.fail(StorageError::Failed(
+            storage.fail(StorageError::Failed(
                 "the ranks number the positions differently; run the same build on all".into(),
             ));
         }
@@ -118,21 +120,21 @@ impl<'a> StreamedSearch<'a> {
             matrix.shape.clone(),
             budget.chunk_words,
             budget.block_words,
-            site.ranks.ranks(),
+            storage.ranks.ranks(),
         );
-        let chunks = grid.share(site.ranks.rank());
+        let chunks = grid.share(storage.ranks.rank());
         let share = (chunks.clone(), grid.layer_words(chunks));
         Ok(Self {
-            levels: site.agree(Levels::new(
-                site,
-                Journal::open(site, problem, layout),
+            levels: storage.agree(Levels::new(
+                storage,
+                Journal::open(storage, problem, layout),
                 share,
                 &budget,
             ))?,
             vacancies: Vacancies::new(&grid.shape, 0..0),
             problem,
             matrix,
-            site,
+            storage,
             limits,
             path,
             budget,
@@ -155,17 +157,17 @@ impl<'a> StreamedSearch<'a> {
 
 impl Search for StreamedSearch<'_> {
     fn start(&mut self, metric: usize) -> Result<(), Stop> {
-        let solved = self.matrix.numbering.cell(&self.problem.board.look.solved);
+        let solved = self.matrix.numbering.cell(&self.problem.reduced.coloring.solved);
         let solved = solved.expect("the solved position has a cell");
         let (mut bits, mut record) =
             (vec![0; self.matrix.shape.words(solved.row).len()], Vec::new());
         set_bits(&mut bits, &[solved.column]);
         records::move_out(solved.row, &mut bits, 1, &mut record);
-        self.site.agree(self.levels.start(metric, self.grid.chunk_of(solved.row), &record))?;
+        self.storage.agree(self.levels.start(metric, self.grid.chunk_of(solved.row), &record))?;
 
         self.two_way = is_two_way(&self.problem.metrics[metric]);
         (self.sizes, self.viewed, self.joint, self.passes) = (vec![1], 0, Vec::new(), None);
-        let own = self.grid.rows(self.grid.share(self.site.ranks.rank()));
+        let own = self.grid.rows(self.grid.share(self.storage.ranks.rank()));
         self.vacancies = Vacancies::new(&self.grid.shape, own);
         (self.bench, self.union_volume) = (None, None);
         self.passes = Some(self.passes(metric)?);
@@ -178,12 +180,12 @@ impl Search for StreamedSearch<'_> {
     fn advance(&mut self) -> Result<u64, Stop> {
         let found = self.limits.go_on().map(|()| self.levels.find_next());
         let has_it = found.as_ref().map(|found| vec![u64::from(found.is_some())]);
-        let all_have_it = self.site.combine(has_it.map_err(|&stop| stop), u64::min)? == [1];
+        let all_have_it = self.storage.combine(has_it.map_err(|&stop| stop), u64::min)? == [1];
         let layer = match found?.filter(|_| all_have_it) {
             Some(layer) => layer,
             None => self.next_level()?,
         };
-        let size = self.site.combine(Ok(vec![layer.positions()]), |a, b| a + b)?[0];
+        let size = self.storage.combine(Ok(vec![layer.positions()]), |a, b| a + b)?[0];
         if size > 0 {
             self.levels.push(layer);
             self.sizes.push(size);
@@ -225,12 +227,12 @@ impl Search for StreamedSearch<'_> {
     fn revisit(&mut self, depth: usize) -> Result<(), Stop> {
         if depth >= self.joint.len() {
             self.bench = None;
-            let (first, Self { grid, site, path, .. }) = (&self.levels.first, &*self);
-            let all = site
+            let (first, Self { grid, storage, path, .. }) = (&self.levels.first, &*self);
+            let all = storage
                 .agree(self.levels.all().filter(|_| !first.is_empty()).ok_or(Stop::OutOfMemory))?;
             let (weights, second) = (&self.matrix.weights, &all[self.joint.len()..]);
-            let count = JointCount { grid, weights, first, second, site, path: *path };
-            let counts = site.combine(
+            let count = JointCount { grid, weights, first, second, storage, path: *path };
+            let counts = storage.combine(
                 count.run(self.budget.block_words + self.budget.window_words),
                 |a, b| a + b,
             )?;

@@ -29,16 +29,16 @@ struct Shared {
 
 impl StreamedSearch<'_> {
     pub(super) fn passes(&self, metric: usize) -> Result<Passes, Stop> {
-        let Self { matrix, grid, site, budget, .. } = self;
+        let Self { matrix, grid, storage, budget, .. } = self;
         let (window_words, map_order) = (budget.window_words, &map_order(&matrix.maps));
-        let ends = Ends { targets: grid, sources: grid, window_words, map_order, site };
+        let ends = Ends { targets: grid, sources: grid, window_words, map_order, storage };
         let following = |links: &[usize]| {
             Routes::new(ends, links.len(), &|row, link| matrix.links.of(row)[links[link]])
         };
         let share = |found: Unions| {
             let shape = Shape::uniform(found.len(), matrix.shape.max_width());
             let unions =
-                Grid::new(shape, budget.chunk_words, budget.block_words, site.ranks.ranks());
+                Grid::new(shape, budget.chunk_words, budget.block_words, storage.ranks.ranks());
             let [to_unions, to_rows] =
                 [Ends { targets: &unions, ..ends }, Ends { sources: &unions, ..ends }];
             Ok(Shared {
@@ -63,10 +63,10 @@ impl StreamedSearch<'_> {
 
     /// Finds this rank's part of the next level.
     pub(super) fn next_level(&mut self) -> Result<Layer, Stop> {
-        let (site, rank) = (self.site, self.site.ranks.rank());
+        let (storage, rank) = (self.storage, self.storage.ranks.rank());
         let Passes { plain, shared } =
             self.passes.as_ref().expect("a search is started before it advances");
-        let open = site.combine(Ok(vec![self.vacancies.open_rows()]), |a, b| a + b)?[0];
+        let open = storage.combine(Ok(vec![self.vacancies.open_rows()]), |a, b| a + b)?[0];
         let is_ending = open * FEW_ROWS <= self.grid.shape.rows() as u64;
         let follows_dense = self.is_dense(self.sizes[self.levels.depth()]);
         let shared = shared.as_ref().filter(|_| follows_dense && !is_ending);
@@ -83,7 +83,7 @@ impl StreamedSearch<'_> {
             let caches = self.budget.caches;
             let copy = |newest: &Layer| {
                 let volume = self.levels.volume(newest.bytes() as usize / 8, true)?;
-                newest.copied_to(volume).map_err(|error| site.fail(error))
+                newest.copied_to(volume).map_err(|error| storage.fail(error))
             };
             let cached =
                 self.levels.get(self.levels.depth()).filter(|_| caches).map(copy).transpose()?;
@@ -97,7 +97,7 @@ impl StreamedSearch<'_> {
                 self.levels.begin_next(follows_dense)?,
             ))
         };
-        let (mut bench, cached, unions, (writer, file)) = site.agree(prepare())?;
+        let (mut bench, cached, unions, (writer, file)) = storage.agree(prepare())?;
 
         let mut known: Vec<&Layer> = self.levels.known(self.two_way).iter().collect();
         let newest = known.last_mut().expect("there is a level");
@@ -113,7 +113,7 @@ impl StreamedSearch<'_> {
                 only_open: is_ending,
             }),
             maps: &self.matrix.maps,
-            site,
+            storage,
             limits: self.limits,
             path: self.path,
         };
@@ -122,24 +122,24 @@ impl StreamedSearch<'_> {
         {
             let unions = LayerWriter::new(grid.share(rank), volume);
             let feeds = &[Feed { routes: forming, ..plain }];
-            site.agree(
+            storage.agree(
                 Sweep { grid, feeds, known: &[], counting: None, ..sweep }.run(&mut bench, &unions),
             )?;
             let layer = &unions.finish();
             let feeds =
                 &[Feed { grid, layer, routes: handing_back }, Feed { routes: alone, ..plain }];
-            site.agree(Sweep { feeds, ..sweep }.run(&mut bench, &writer))?;
+            storage.agree(Sweep { feeds, ..sweep }.run(&mut bench, &writer))?;
         } else {
-            site.agree(sweep.run(&mut bench, &writer))?;
+            storage.agree(sweep.run(&mut bench, &writer))?;
         }
         self.bench = Some(bench);
         self.union_volume = unions.and_then(Arc::into_inner).map(Volume::emptied);
         // Only now is it known that no rank sent empty windows in place of its rows.
         let layer = match file {
-            Some(file) => file.commit(writer.finish()).map_err(|error| site.fail(error)),
+            Some(file) => file.commit(writer.finish()).map_err(|error| storage.fail(error)),
             None => Ok(writer.finish()),
         };
-        site.agree(layer)
+        storage.agree(layer)
     }
 }
 

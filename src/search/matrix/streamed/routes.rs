@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::grid::Grid;
 use super::row_set::RowSet;
 use crate::lean::LeanSorted;
-use crate::search::{Site, Stop};
+use crate::search::{Stop, Storage};
 use crate::space::matrix::{ColumnMaps, Link, MapId, Row};
 
 /// What a row takes in a window besides its record: its cells' address, and its number in requests.
@@ -74,7 +74,7 @@ pub(super) struct Ends<'a> {
     pub window_words: usize,
     /// From [`map_order`].
     pub map_order: &'a [u32],
-    pub site: &'a Site<'a>,
+    pub storage: &'a Storage<'a>,
 }
 
 impl Routes {
@@ -85,7 +85,7 @@ impl Routes {
         link: &dyn Fn(Row, usize) -> Link,
     ) -> Result<Self, Stop> {
         let of_block = |block| {
-            let rows = ends.targets.rows(ends.targets.block(ends.site.ranks.rank(), block));
+            let rows = ends.targets.rows(ends.targets.block(ends.storage.ranks.rank(), block));
             let of_row = |target: Row| {
                 let links = (0..per_row).map(move |index| link(target, index));
                 let links = links.filter(|link| link.map != MapId::NONE);
@@ -169,7 +169,7 @@ impl Ends<'_> {
     /// Cuts rising `sources` into windows. Those from one owner are of one size, and every rank has
     /// as many from the owner that is as far behind it.
     fn cut(&self, sources: &[Row]) -> Result<Vec<Cut>, Stop> {
-        let (rank, ranks) = (self.site.ranks.rank(), self.site.ranks.ranks());
+        let (rank, ranks) = (self.storage.ranks.rank(), self.storage.ranks.ranks());
         let behind = |other: usize| (rank + ranks - other) % ranks;
         let words = |place: usize| {
             Grid::record_words(self.sources.shape.width(sources[place])) + INDEX_WORDS
@@ -192,7 +192,7 @@ impl Ends<'_> {
             windows.take_while(|window| !window.is_empty()).count() as u64
         };
         let counts = (0..ranks).map(|places| fewest(owned_by(behind(places)))).collect();
-        let counts = self.site.combine(Ok(counts), u64::max)?;
+        let counts = self.storage.combine(Ok(counts), u64::max)?;
 
         let longest = Grid::record_words(self.sources.shape.max_width()) + INDEX_WORDS;
         let mut cuts = Vec::new();

@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use super::super::kernel::BAND_ROWS;
 use super::super::record::count_ones;
 use super::super::vector::VectorPath;
-use super::block::Block;
-use super::budget::Budget;
-use super::crew::share_out;
+use super::block::RowBlock;
+use super::budget::Buffers;
 use super::delivery::Delivery;
 use super::grid::Grid;
 use super::records::{Cells, Cursor, move_out, records};
 use super::routes::{Routes, Window};
 use super::vacancies::Vacancies;
-use crate::search::{Limits, Site, Stop};
+use super::workers::share_out;
+use crate::search::{Limits, Stop, Storage};
 use crate::space::matrix::{ColumnMaps, Row};
 use crate::store::{Layer, LayerWriter, SharedWords, Words, prefetch_beyond};
 
@@ -27,10 +27,10 @@ pub(super) struct Bench {
     window: Words,
     /// The window of another rank.
     reply: Words,
-    hands: Vec<Hand>,
+    workers: Vec<Worker>,
 }
 
-struct Hand {
+struct Worker {
     kernel: Words,
     read: [Vec<u64>; 2],
     written: Vec<u64>,
@@ -61,16 +61,16 @@ pub(super) struct Sweep<'a> {
     /// Unions are not counted.
     pub counting: Option<Counting<'a>>,
     pub maps: &'a ColumnMaps,
-    pub site: &'a Site<'a>,
+    pub storage: &'a Storage<'a>,
     pub limits: Limits<'a>,
     pub path: VectorPath,
 }
 
 impl Bench {
-    pub(super) fn new(budget: &Budget, max_width: usize) -> Option<Self> {
-        let hand = |_| {
+    pub(super) fn new(budget: &Buffers, max_width: usize) -> Option<Self> {
+        let worker = |_| {
             let kernel = Words::zeroed(Delivery::buffer_words(max_width))?;
-            Some(Hand {
+            Some(Worker {
                 kernel,
                 read: Default::default(),
                 written: Vec::with_capacity(budget.chunk_words + 1),
@@ -80,7 +80,7 @@ impl Bench {
             block: Words::zeroed(budget.block_words)?,
             window: Words::zeroed(budget.window_words)?,
             reply: Words::zeroed(budget.window_words)?,
-            hands: (0..budget.threads).map(hand).collect::<Option<_>>()?,
+            workers: (0..budget.threads).map(worker).collect::<Option<_>>()?,
         })
     }
 }
@@ -88,12 +88,12 @@ impl Bench {
 impl Sweep<'_> {
     /// A rank that stops goes on trading empty windows, so that none is left waiting.
     pub(super) fn run(&self, bench: &mut Bench, writer: &LayerWriter) -> Result<(), Stop> {
-        let Bench { block: words, window: buffer, reply, hands } = bench;
-        let (ranks, mut state) = (self.site.ranks, Ok(()));
+        let Bench { block: words, window: buffer, reply, workers } = bench;
+        let (ranks, mut state) = (self.storage.ranks, Ok(()));
         let open = self.counting.filter(|it| it.only_open).map(|it| it.vacancies);
         for index in 0..self.grid.blocks {
             let chunks = self.grid.block(ranks.rank(), index);
-            let block = Block::new(self.grid, chunks.clone(), words);
+            let block = RowBlock::new(self.grid, chunks.clone(), words);
             for feed in self.feeds {
                 for window in feed.routes.windows(index) {
                     state = state.and(self.limits.go_on());
@@ -103,7 +103,7 @@ impl Sweep<'_> {
                         None => window,
                     };
                     let mut fetch = |rows: &[Row], buffer: &mut [u64]| {
-                        let copied = state.and_then(|()| self.copy(feed, rows, buffer, hands));
+                        let copied = state.and_then(|()| self.copy(feed, rows, buffer, workers));
                         state = copied.map(drop);
                         copied.unwrap_or(0)
                     };
@@ -122,34 +122,37 @@ impl Sweep<'_> {
                         vec![&buffer[..len]]
                     };
                     if state.is_ok() && parts.iter().any(|part| !part.is_empty()) {
-                        self.deliver(&window, &parts, &block, hands);
+                        self.deliver(&window, &parts, &block, workers);
                     }
                 }
             }
             state = state.and_then(|()| {
-                share_out(hands, chunks.len(), |hand, chunk| {
-                    self.finish(&block, chunks.start + chunk, hand, writer)
+                share_out(workers, chunks.len(), |worker, chunk| {
+                    self.finish(&block, chunks.start + chunk, worker, writer)
                 })
             });
         }
         state
     }
 
-    /// Copies the records of some rising `rows` to `buffer`, a chunk's at a time, and gives their length.
+    /// Copies the records of some rising `rows` to `buffer`, a chunk's at a time, and gives their
+    /// length.
     fn copy(
         &self,
         feed: &Feed,
         rows: &[Row],
         buffer: &mut [u64],
-        hands: &mut [Hand],
+        workers: &mut [Worker],
     ) -> Result<usize, Stop> {
         let mut chunks = feed.grid.by_chunk(rows);
         chunks.retain(|&(chunk, _)| feed.layer.chunk_words(chunk) > 0);
         let (buffer, used) = (SharedWords::new(buffer), AtomicUsize::new(0));
-        share_out(hands, chunks.len(), |hand, index| {
+        share_out(workers, chunks.len(), |worker, index| {
             let (chunk, rows) = chunks[index];
-            let words =
-                feed.layer.read(chunk, &mut hand.read[0]).map_err(|error| self.site.fail(error))?;
+            let words = feed
+                .layer
+                .read(chunk, &mut worker.read[0])
+                .map_err(|error| self.storage.fail(error))?;
             let mut cursor = Cursor(words);
             let wanted =
                 rows.iter().filter_map(|&row| Some(cursor.record(row)?.words)).collect_vec();
@@ -166,7 +169,7 @@ impl Sweep<'_> {
     }
 
     /// `parts` hold the records of the window's rows in rising runs, and perhaps others.
-    fn deliver(&self, window: &Window, parts: &[&[u64]], block: &Block, hands: &mut [Hand]) {
+    fn deliver(&self, window: &Window, parts: &[&[u64]], block: &RowBlock, workers: &mut [Worker]) {
         let (rows, mut next) = (window.sources, 0);
         let mut sources = vec![Cells::NONE; rows.len()];
         let mut present = vec![false; rows.len()];
@@ -190,16 +193,16 @@ impl Sweep<'_> {
             block,
             next: AtomicUsize::new(0),
         };
-        let hands = hands.par_iter_mut().take(pulls.len().div_ceil(BAND_ROWS));
-        hands.for_each(|hand| delivery.take_part(&mut hand.kernel, self.path));
+        let workers = workers.par_iter_mut().take(pulls.len().div_ceil(BAND_ROWS));
+        workers.for_each(|worker| delivery.take_part(&mut worker.kernel, self.path));
     }
 
     /// Writes what is new in one chunk of `block`, and leaves its rows all 0.
     fn finish(
         &self,
-        block: &Block,
+        block: &RowBlock,
         chunk: usize,
-        hand: &mut Hand,
+        worker: &mut Worker,
         writer: &LayerWriter,
     ) -> Result<(), Stop> {
         self.limits.go_on()?;
@@ -207,23 +210,23 @@ impl Sweep<'_> {
         if written().next().is_none() {
             return Ok(());
         }
-        let (older, last) = self.known.split_at(self.known.len().saturating_sub(hand.read.len()));
-        let fail = |error| self.site.fail(error);
+        let (older, last) = self.known.split_at(self.known.len().saturating_sub(worker.read.len()));
+        let fail = |error| self.storage.fail(error);
         // SAFETY: each chunk is finished by one thread, after all deliveries, and a row at a time.
         let bits_of = |row: Row| unsafe { block.row(row) };
         for layer in older {
-            let known = records(layer.read(chunk, &mut hand.read[0]).map_err(fail)?);
+            let known = records(layer.read(chunk, &mut worker.read[0]).map_err(fail)?);
             let known = known.filter(|record| !block.is_blank(record.row));
             known.for_each(|record| record.cells.clear_in(bits_of(record.row)));
         }
         // The last levels are large, so they are taken off while a row is in the cache.
         let read = last
             .iter()
-            .zip(&mut hand.read)
+            .zip(&mut worker.read)
             .map(|(layer, into)| layer.read(chunk, into).map(Cursor));
         let mut cursors: Vec<Cursor> = read.try_collect().map_err(fail)?;
         let mut positions = 0;
-        hand.written.clear();
+        worker.written.clear();
         self.path.enable(
             #[inline(always)]
             || {
@@ -242,10 +245,10 @@ impl Sweep<'_> {
                         positions += count * u64::from(weights[row as usize]);
                         vacancies.fill(row, count);
                     }
-                    move_out(row, bits, count as usize, &mut hand.written);
+                    move_out(row, bits, count as usize, &mut worker.written);
                 }
             },
         );
-        writer.put(chunk, &hand.written, positions).map_err(fail)
+        writer.put(chunk, &worker.written, positions).map_err(fail)
     }
 }

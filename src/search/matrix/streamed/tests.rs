@@ -19,10 +19,10 @@ struct Coverage {
 }
 
 /// A budget of a few `rows` for each chunk, block and window.
-fn tiny_budget(matrix: &Matrix, [chunk, block, window]: [usize; 3], caches: bool) -> Budget {
+fn tiny_budget(matrix: &Matrix, [chunk, block, window]: [usize; 3], caches: bool) -> Buffers {
     let row = Grid::record_words(matrix.shape.max_width());
     let chunk_words = row * chunk.max(matrix.shape.rows() / 30);
-    Budget {
+    Buffers {
         chunk_words,
         block_words: chunk_words * block,
         window_words: chunk_words * window,
@@ -48,11 +48,11 @@ fn agrees_with_the_oracle(seeds: std::ops::Range<u64>, max_positions: usize) -> 
             let caches = in_files && rng.bool();
             let path = if rng.bool() { VectorPath::detect() } else { VectorPath::PORTABLE };
             let on_rank = |ranks: &dyn Exchange| {
-                let (mut site, matrix) = (Site::new(ranks), matrix());
-                site.scratch = in_files.then(|| folder.path().into());
+                let (mut storage, matrix) = (Storage::new(ranks), matrix());
+                storage.scratch = in_files.then(|| folder.path().into());
                 let budget = tiny_budget(&matrix, sizes, caches);
                 let mut search =
-                    StreamedSearch::within(budget, problem, matrix, path, UNLIMITED, &site)
+                    StreamedSearch::within(budget, problem, matrix, path, UNLIMITED, &storage)
                         .unwrap();
                 let is_shared = search.passes(0).unwrap().is_shared();
                 assert!(assert_agrees(problem, &mut search));
@@ -93,7 +93,7 @@ fn all_ranks_stop_when_one_is_interrupted_or_fails() {
         with_random_matrices(seed, 3000, |problem, matrix, rng| {
             let fails = rng.bool();
             let on_rank = |ranks: &dyn Exchange| {
-                let (site, matrix) = (Site::new(ranks), matrix());
+                let (storage, matrix) = (Storage::new(ranks), matrix());
                 let interrupt = &AtomicBool::new(ranks.rank() == 1 && !fails);
                 let (budget, limits) =
                     (tiny_budget(&matrix, [2, 3, 4], false), Limits { interrupt, ..UNLIMITED });
@@ -103,15 +103,15 @@ fn all_ranks_stop_when_one_is_interrupted_or_fails() {
                     matrix,
                     VectorPath::detect(),
                     limits,
-                    &site,
+                    &storage,
                 )
                 .unwrap();
                 search.start(0).unwrap();
                 if ranks.rank() == 1 && fails {
-                    site.fail(StorageError::Failed("a bad disk".into()));
+                    storage.fail(StorageError::Failed("a bad disk".into()));
                 }
                 assert_eq!(search.advance(), Err(Stop::Interrupted));
-                site.check().err().map(|error| error.to_string())
+                storage.check().err().map(|error| error.to_string())
             };
             let said = on_ranks(3, 1, on_rank);
             assert_eq!(said[0].as_deref(), fails.then_some("on rank 1: a bad disk"));

@@ -16,25 +16,25 @@ const PAGE_BYTES: u64 = 4096;
 
 /// The bytes that may still be taken.
 #[derive(Clone)]
-pub(super) struct Budget(Arc<AtomicU64>);
+pub(super) struct Pool(Arc<AtomicU64>);
 
 /// Bytes that go back to their budget when this is dropped.
 pub(super) struct Loan {
-    budget: Budget,
+    pool: Pool,
     bytes: u64,
 }
 
-pub(super) struct Block {
-    storage: Storage,
+pub(super) struct Array {
+    medium: Medium,
     _loan: Loan,
 }
 
-enum Storage {
+enum Medium {
     Heap(Vec<u64>),
     Mapped(Words),
 }
 
-impl Budget {
+impl Pool {
     pub(super) fn new(bytes: u64) -> Self {
         Self(Arc::new(AtomicU64::new(bytes)))
     }
@@ -45,43 +45,43 @@ impl Budget {
 
     pub(super) fn borrow(&self, bytes: u64) -> Result<Loan, Stop> {
         let taken = self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes));
-        taken.map(|_| Loan { budget: self.clone(), bytes }).map_err(|_| Stop::OutOfMemory)
+        taken.map(|_| Loan { pool: self.clone(), bytes }).map_err(|_| Stop::OutOfMemory)
     }
 
-    pub(super) fn zeroed(&self, len: usize) -> Result<Block, Stop> {
+    pub(super) fn zeroed(&self, len: usize) -> Result<Array, Stop> {
         let bytes = (len * size_of::<u64>()) as u64 + OVERHEAD_BYTES;
         if len <= MAX_HEAP_WORDS {
-            return Ok(Block { _loan: self.borrow(bytes)?, storage: Storage::Heap(vec![0; len]) });
+            return Ok(Array { _loan: self.borrow(bytes)?, medium: Medium::Heap(vec![0; len]) });
         }
         let loan = self.borrow(bytes + PAGE_BYTES)?;
         let words = Words::zeroed(len).ok_or(Stop::OutOfMemory)?;
-        Ok(Block { storage: Storage::Mapped(words), _loan: loan })
+        Ok(Array { medium: Medium::Mapped(words), _loan: loan })
     }
 }
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        self.budget.0.fetch_add(self.bytes, Relaxed);
+        self.pool.0.fetch_add(self.bytes, Relaxed);
     }
 }
 
-impl Deref for Block {
+impl Deref for Array {
     type Target = [u64];
 
     #[inline]
     fn deref(&self) -> &[u64] {
-        match &self.storage {
-            Storage::Heap(words) => words,
-            Storage::Mapped(words) => words,
+        match &self.medium {
+            Medium::Heap(words) => words,
+            Medium::Mapped(words) => words,
         }
     }
 }
 
-impl DerefMut for Block {
+impl DerefMut for Array {
     fn deref_mut(&mut self) -> &mut [u64] {
-        match &mut self.storage {
-            Storage::Heap(words) => words,
-            Storage::Mapped(words) => words,
+        match &mut self.medium {
+            Medium::Heap(words) => words,
+            Medium::Mapped(words) => words,
         }
     }
 }

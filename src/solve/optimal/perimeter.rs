@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::canonical::CanonicalSequences;
+use super::core::Core;
 use super::filter::Probes;
-use super::grammar::Grammar;
-use super::nucleus::Nucleus;
-use super::shelf::{Shelf, Wanted};
+use super::table_cache::{TableCache, Wanted};
 use super::walker::Walker;
 use super::{Activity, Supervision};
 use crate::search::Stop;
 use crate::store::Words;
-use crate::sweep::Fan;
+use crate::sweep::MoveTable;
 
 /// The bits for each key of a sphere. Where there are many terms, a stray key has more chances
 /// to go on, so it needs more.
@@ -22,18 +22,18 @@ const BITS_WITH_MANY_TERMS: f64 = 32.0;
 const MANY_TERMS: usize = 64;
 /// What the last sphere may be cut down to, to fit in memory.
 const LEAST_BITS: f64 = 6.0;
-/// The nucleus takes in a level that is this small, or this much smaller than the next sphere.
+/// The core takes in a level that is this small, or this much smaller than the next sphere.
 const SMALL_LEVEL: f64 = 256.0;
-const NUCLEUS_RATIO: f64 = 100.0;
+const CORE_RATIO: f64 = 100.0;
 /// The keys that are worth a task.
 const TASK_KEYS: f64 = 30_000.0;
 
 /// The positions near solved.
-pub(super) struct Ball {
+pub(super) struct Perimeter {
     /// The inverses of the terms, which lead outwards.
-    fan: Arc<Fan>,
-    grammar: Arc<Grammar>,
-    nucleus: Nucleus,
+    move_table: Arc<MoveTable>,
+    canonical: Arc<CanonicalSequences>,
+    core: Core,
     spheres: Vec<Words>,
     /// The most keys that the next sphere would be given.
     next_size: f64,
@@ -49,15 +49,20 @@ pub(super) struct Growth {
     pub nanoseconds: f64,
 }
 
-impl Ball {
-    /// A ball of radius 0.
-    pub(super) fn new(fan: Arc<Fan>, grammar: Arc<Grammar>, goals: &[Vec<u64>]) -> Option<Self> {
+impl Perimeter {
+    /// A perimeter of radius 0.
+    pub(super) fn new(
+        move_table: Arc<MoveTable>,
+        canonical: Arc<CanonicalSequences>,
+        goals: &[Vec<u64>],
+    ) -> Option<Self> {
         let mut first = Words::zeroed(goals.len())?;
-        Probes::default().add(first.atomic(), &goals.concat(), fan.words());
-        let (nucleus, spheres) = (Nucleus::new(goals), Vec::new());
-        let mut ball = Self { fan, grammar, nucleus, spheres, next_size: 0.0, is_full: false };
-        ball.push(first);
-        Some(ball)
+        Probes::default().add(first.atomic(), &goals.concat(), move_table.words());
+        let (core, spheres) = (Core::new(goals), Vec::new());
+        let mut perimeter =
+            Self { move_table, canonical, core, spheres, next_size: 0.0, is_full: false };
+        perimeter.push(first);
+        Some(perimeter)
     }
 
     pub(super) fn radius(&self) -> usize {
@@ -70,45 +75,43 @@ impl Ball {
     }
 
     pub(super) fn is_goal(&self, key: &[u64]) -> bool {
-        self.nucleus.is_goal(key)
+        self.core.is_goal(key)
     }
 
     pub(super) fn bytes(&self) -> f64 {
         let spheres: usize = self.spheres.iter().map(|sphere| size_of_val(&**sphere)).sum();
-        spheres as f64 + self.nucleus.bytes_with(0.0)
+        spheres as f64 + self.core.bytes_with(0.0)
     }
 
     /// The next sphere, if it fits in `room` bytes.
-    pub(super) fn growth(&self, room: f64, shelf: &Shelf) -> Option<Growth> {
+    pub(super) fn growth(&self, room: f64, table_cache: &TableCache) -> Option<Growth> {
         let keys = self.next_size;
-        let room =
-            room - self.nucleus.bytes_with(keys / NUCLEUS_RATIO) + self.nucleus.bytes_with(0.0);
-        let wanted = if self.fan.terms() > MANY_TERMS { BITS_WITH_MANY_TERMS } else { BITS };
+        let room = room - self.core.bytes_with(keys / CORE_RATIO) + self.core.bytes_with(0.0);
+        let wanted = if self.move_table.terms() > MANY_TERMS { BITS_WITH_MANY_TERMS } else { BITS };
         let bits = (8.0 * room / keys).floor().min(wanted);
         if self.is_full || bits < LEAST_BITS {
             return None;
         }
         let words = (keys * bits / 64.0) as usize + 1;
-        let nanoseconds = shelf.nanoseconds(&self.wanted(words));
+        let nanoseconds = table_cache.nanoseconds(&self.wanted(words));
         Some(Growth { words, is_cut: bits < wanted, nanoseconds })
     }
 
     pub(super) fn grow(
         &mut self,
         growth: Growth,
-        shelf: &Shelf,
+        table_cache: &TableCache,
         watch: Supervision,
     ) -> Result<(), Stop> {
         let wanted = self.wanted(growth.words);
         let distance = self.spheres.len();
-        while self.nucleus.depth() < distance
-            && self.count(self.nucleus.depth() + 1)
-                <= SMALL_LEVEL.max(self.next_size / NUCLEUS_RATIO)
+        while self.core.depth() < distance
+            && self.count(self.core.depth() + 1) <= SMALL_LEVEL.max(self.next_size / CORE_RATIO)
         {
             watch.go_on()?;
-            self.nucleus.advance(&self.fan, &self.grammar);
+            self.core.advance(&self.move_table, &self.canonical);
         }
-        let sphere = shelf.fetch(&wanted, watch, |sphere| self.fill(sphere, distance, watch));
+        let sphere = table_cache.fetch(&wanted, watch, |sphere| self.fill(sphere, distance, watch));
         self.is_full = growth.is_cut || sphere.as_ref().is_err_and(|&it| it == Stop::OutOfMemory);
         self.push(sphere?);
         Ok(())
@@ -119,7 +122,7 @@ impl Ball {
             content: format!("positions at distance {}", self.spheres.len()),
             variant: 0,
             words,
-            nanoseconds: 20_000.0 + 1.5 * self.next_size * self.fan.nanoseconds(),
+            nanoseconds: 20_000.0 + 1.5 * self.next_size * self.move_table.nanoseconds(),
         }
     }
 
@@ -128,21 +131,21 @@ impl Ball {
         self.next_size = self.count(self.spheres.len());
     }
 
-    /// The number of sequences from the rim of the nucleus to `distance`.
+    /// The number of sequences from the frontier of the core to `distance`.
     fn count(&self, distance: usize) -> f64 {
-        let mut counts = self.grammar.counts(self.nucleus.rim().1);
-        counts.nth(distance - self.nucleus.depth()).unwrap_or_default()
+        let mut counts = self.canonical.counts(self.core.frontier().1);
+        counts.nth(distance - self.core.depth()).unwrap_or_default()
     }
 
     fn fill(&self, sphere: &mut Words, distance: usize, watch: Supervision) -> Result<(), Stop> {
-        let (sphere, words) = (sphere.atomic(), self.fan.words());
-        let (keys, edges) = self.nucleus.rim();
+        let (sphere, words) = (sphere.atomic(), self.move_table.words());
+        let (keys, edges) = self.core.frontier();
         let share = (edges.len() as f64 * TASK_KEYS / self.next_size.max(1.0)) as usize + 1;
         let meter = watch.meter(Activity::Sphere { distance }, edges.len().div_ceil(share));
         let tasks = keys.par_chunks(share * words).zip(edges.par_chunks(share));
-        let tools = || (Walker::new(&self.fan, &self.grammar), Probes::default());
+        let tools = || (Walker::new(&self.move_table, &self.canonical), Probes::default());
         tasks.try_for_each_init(tools, |(walker, probes), (keys, edges)| {
-            walker.start(keys, edges, &[], distance - self.nucleus.depth());
+            walker.start(keys, edges, &[], distance - self.core.depth());
             loop {
                 watch.go_on()?;
                 if walker.remaining() == 0 {

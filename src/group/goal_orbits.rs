@@ -4,39 +4,47 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::Group;
-use crate::puzzle::{Arrival, Look, Position, Puzzle, Slot, Transformation, Twists};
+use crate::puzzle::{Arrival, Coloring, Position, Puzzle, Slot, Transformation, Twists};
 
 /// The positions that a group joins to one goal.
 #[derive(Clone, Debug)]
-pub(crate) struct Realm {
-    /// The puzzle's look, with that goal as its solved position.
-    pub look: Look,
-    /// The other goals that lie in the realm.
+pub(crate) struct GoalOrbit {
+    /// The puzzle's coloring, with that goal as its solved position.
+    pub coloring: Coloring,
+    /// The other goals that lie in the goal orbit.
     pub other_goals: Vec<Position>,
     pub positions: BigUint,
 }
 
 impl Group {
-    /// The distinct realms of `goals`, in the order of their first goals.
-    pub(crate) fn realms(&self, look: &Look, mut goals: Vec<Position>) -> Vec<Realm> {
-        let mut realms = Vec::new();
+    /// The distinct goal orbits of `goals`, in the order of their first goals.
+    pub(crate) fn goal_orbits(
+        &self,
+        coloring: &Coloring,
+        mut goals: Vec<Position>,
+    ) -> Vec<GoalOrbit> {
+        let mut goal_orbits = Vec::new();
         while !goals.is_empty() {
-            let look = Look { solved: goals.remove(0), ..look.clone() };
+            let coloring = Coloring { solved: goals.remove(0), ..coloring.clone() };
             let mut other_goals = Vec::new();
             if !goals.is_empty() {
-                let reach = self.reacher(&look);
+                let reach = self.reacher(&coloring);
                 (other_goals, goals) = goals.into_iter().partition(|goal| reach(goal).is_some());
             }
-            realms.push(Realm { positions: self.positions(&look), look, other_goals });
+            goal_orbits.push(GoalOrbit {
+                positions: self.positions(&coloring),
+                coloring,
+                other_goals,
+            });
         }
-        realms
+        goal_orbits
     }
 }
 
 impl Puzzle {
     /// Every solved position, starting with the first.
     pub(crate) fn goals(&self) -> Vec<Position> {
-        [&self.look.solved].into_iter().chain(&self.also_solved).cloned().collect()
+        [&self.coloring.solved].into_iter().chain(&self.also_solved).cloned().collect()
     }
 
     /// Makes the moves do to a position after `renaming` what they did to it before.
@@ -48,7 +56,7 @@ impl Puzzle {
     }
 
     /// `generators`, and as many more as it takes to lead from the first solved position to all
-    /// `goals`, with their group. What that group keeps holds in every realm.
+    /// `goals`, with their group. What that group keeps holds in every goal orbit.
     pub(crate) fn spanning(
         &self,
         mut generators: Vec<Transformation>,
@@ -57,14 +65,14 @@ impl Puzzle {
         let mut rotations = self.solved_set.any_rotation.then_some(&self.rotations);
         loop {
             let group = Group::new(&self.twists, &generators);
-            let reach = group.reacher(&self.look);
+            let reach = group.reacher(&self.coloring);
             let missed = goals.iter().find(|goal| reach(goal).is_none());
             drop(reach);
             match (missed, rotations.take()) {
                 (None, _) => return (generators, group),
                 (_, Some(all)) => generators.extend(all.iter().map(|it| it.transformation.clone())),
                 (Some(goal), None) => {
-                    generators.push(carrier(&self.twists, &self.look.solved, goal));
+                    generators.push(carrier(&self.twists, &self.coloring.solved, goal));
                 }
             }
         }

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use super::Stop;
 use crate::store::{Checkpoint, Exchange, StorageError};
 
-/// A failure of storage interrupts the search. Its reason waits here, so whoever drives a search must
-/// [check](Self::check) before believing any answer.
-pub(crate) struct Site<'a> {
+/// A failure of storage interrupts the search. Its reason waits here, so whoever drives a search
+/// must [check](Self::check) before believing any answer.
+pub(crate) struct Storage<'a> {
     pub checkpoint: Option<Checkpoint>,
     pub scratch: Option<PathBuf>,
     pub ranks: &'a dyn Exchange,
@@ -16,13 +16,13 @@ pub(crate) struct Site<'a> {
     notes: Mutex<Vec<String>>,
 }
 
-/// What a rank's words are followed by in [`Site::gather`].
+/// What a rank's words are followed by in [`Storage::gather`].
 const WELL: u64 = 0;
 const OUT_OF_MEMORY: u64 = 1;
 const INTERRUPTED: u64 = 2;
 const FAULT: u64 = 3;
 
-impl<'a> Site<'a> {
+impl<'a> Storage<'a> {
     pub(crate) fn new(ranks: &'a dyn Exchange) -> Self {
         Self {
             checkpoint: None,

@@ -5,18 +5,18 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use crate::puzzle::{Look, Position, Transformation};
+use crate::puzzle::{Coloring, Position, Transformation};
 use crate::space::{KeyMap, Packing};
 use crate::sweep::hash;
 
 /// What some terms do to keys, which are of positions in their canonical recoloring.
 pub(super) struct Steps<'a> {
-    look: &'a Look,
+    coloring: &'a Coloring,
     packing: &'a Packing,
     maps: Vec<KeyMap<'a>>,
 }
 
-pub(super) struct Ball<'a> {
+pub(super) struct Perimeter<'a> {
     steps: &'a Steps<'a>,
     /// One after another, nearest first.
     keys: Vec<u64>,
@@ -24,30 +24,34 @@ pub(super) struct Ball<'a> {
     origins: Vec<(u32, u32)>,
     numbers: HashTable<u32>,
     /// The numbers of the farthest keys.
-    rim: Range<usize>,
+    frontier: Range<usize>,
 }
 
 impl<'a> Steps<'a> {
-    pub(super) fn new(look: &'a Look, packing: &'a Packing, terms: &'a [Transformation]) -> Self {
-        Self { look, packing, maps: terms.iter().map(|term| packing.moving(term)).collect() }
+    pub(super) fn new(
+        coloring: &'a Coloring,
+        packing: &'a Packing,
+        terms: &'a [Transformation],
+    ) -> Self {
+        Self { coloring, packing, maps: terms.iter().map(|term| packing.moving(term)).collect() }
     }
 
     fn take(&self, term: usize, key: &[u64], result: &mut [u64]) {
         self.maps[term].apply(key, result);
-        if !self.look.interchangeable.is_empty() {
-            self.packing.pack(&self.look.canonical(self.packing.unpack(result)), result);
+        if !self.coloring.interchangeable.is_empty() {
+            self.packing.pack(&self.coloring.canonical(self.packing.unpack(result)), result);
         }
     }
 }
 
-impl<'a> Ball<'a> {
+impl<'a> Perimeter<'a> {
     pub(super) fn around(centre: Position, steps: &'a Steps<'a>) -> Self {
         let mut key = vec![0; steps.packing.words()];
-        steps.packing.pack(&steps.look.canonical(centre), &mut key);
+        steps.packing.pack(&steps.coloring.canonical(centre), &mut key);
         let (keys, origins, numbers) = (Vec::new(), Vec::new(), HashTable::new());
-        let mut ball = Self { steps, keys, origins, numbers, rim: 0..1 };
-        ball.insert(&key, (0, 0));
-        ball
+        let mut perimeter = Self { steps, keys, origins, numbers, frontier: 0..1 };
+        perimeter.insert(&key, (0, 0));
+        perimeter
     }
 
     /// The most bytes that a position takes, while the tables double.
@@ -59,27 +63,27 @@ impl<'a> Ball<'a> {
         self.origins.len()
     }
 
-    pub(super) fn rim_len(&self) -> usize {
-        self.rim.len()
+    pub(super) fn frontier_len(&self) -> usize {
+        self.frontier.len()
     }
 
     /// Adds the positions that are one term farther out.
     pub(super) fn grow(&mut self) {
         let mut next = vec![0; self.steps.packing.words()];
-        for from in self.rim.clone() {
+        for from in self.frontier.clone() {
             for term in 0..self.steps.maps.len() {
                 self.steps.take(term, self.key(from), &mut next);
                 self.insert(&next, (from as u32, term as u32));
             }
         }
-        self.rim = self.rim.end..self.len();
+        self.frontier = self.frontier.end..self.len();
     }
 
-    /// The terms that lead from the centre of `other` to that of this ball, whose steps are their
-    /// inverses, if one step beyond this ball's rim lies in `other`.
+    /// The terms that lead from the centre of `other` to that of this perimeter, whose steps are
+    /// their inverses, if one step beyond this perimeter's frontier lies in `other`.
     pub(super) fn meet(&self, other: &Self) -> Option<Vec<usize>> {
         let mut next = vec![0; self.steps.packing.words()];
-        for from in self.rim.clone() {
+        for from in self.frontier.clone() {
             for term in 0..self.steps.maps.len() {
                 self.steps.take(term, self.key(from), &mut next);
                 let is_next = |&number: &u32| other.key(number as usize) == next;

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use crate::puzzle::{Kind, Puzzle, Slot, Term};
-use crate::space::{Board, Packing};
+use crate::space::{Packing, ReducedPuzzle};
 
 /// What each of some terms needs.
-pub(super) struct Gates {
-    gates: Vec<Gate>,
-    /// The kind in each slot of the solved puzzle. Off the board it never changes.
+pub(super) struct Guards {
+    guards: Vec<KeyGuard>,
+    /// The kind in each slot of the solved puzzle. Off the reduced puzzle it never changes.
     solved: Vec<Kind>,
     puzzle_slots: Vec<Slot>,
     puzzle_kinds: Vec<Kind>,
@@ -19,14 +19,14 @@ pub(super) struct Gates {
     bandages: usize,
 }
 
-struct Gate {
+struct KeyGuard {
     /// A slot, some kinds, and whether it must hold one of them or none.
     tests: Vec<(Slot, BTreeSet<Kind>, bool)>,
     /// For each motion of the term, whether it turns each slot.
     layers: Vec<Vec<bool>>,
 }
 
-/// What the gates need to know of one position.
+/// What the guards need to know of one position.
 #[derive(Default)]
 pub(super) struct Sight {
     kinds: Vec<Kind>,
@@ -36,18 +36,18 @@ pub(super) struct Sight {
     bonds: Vec<(usize, usize)>,
 }
 
-impl Gates {
-    pub(super) fn new(puzzle: &Puzzle, board: &Board, terms: &[Term]) -> Self {
-        let solved = puzzle.look.solved.pieces.iter().map(|piece| piece.kind).collect_vec();
-        let mut puzzle_kinds = vec![Kind::new(0); board.look.shown_twists.len()];
-        for (piece, slot) in board.look.solved.pieces.iter().zip(board.puzzle_slots()) {
+impl Guards {
+    pub(super) fn new(puzzle: &Puzzle, reduced: &ReducedPuzzle, terms: &[Term]) -> Self {
+        let solved = puzzle.coloring.solved.pieces.iter().map(|piece| piece.kind).collect_vec();
+        let mut puzzle_kinds = vec![Kind::new(0); reduced.coloring.shown_twists.len()];
+        for (piece, slot) in reduced.coloring.solved.pieces.iter().zip(reduced.puzzle_slots()) {
             puzzle_kinds[piece.kind.index()] = solved[slot.index()];
         }
         let mut bandages_of = vec![Vec::new(); puzzle.kinds.len()];
         for (bandage, kinds) in puzzle.rules.bandages.iter().enumerate() {
             kinds.iter().for_each(|kind| bandages_of[kind.index()].push(bandage));
         }
-        let gate = |term: &Term| {
+        let guard = |term: &Term| {
             let guard = puzzle.guard(&term.sequence);
             let needed = guard.needed.into_iter().map(|(slot, kinds)| (slot, kinds, true));
             let barred = guard.barred.into_iter().map(|(slot, kinds)| (slot, kinds, false));
@@ -56,14 +56,14 @@ impl Gates {
                     .map(|slot| slots.binary_search(&Slot::new(slot)).is_ok())
                     .collect()
             };
-            Gate {
+            KeyGuard {
                 tests: needed.chain(barred).collect(),
                 layers: guard.layers.iter().map(layer).collect(),
             }
         };
         Self {
-            gates: terms.iter().map(gate).collect(),
-            puzzle_slots: board.puzzle_slots().to_vec(),
+            guards: terms.iter().map(guard).collect(),
+            puzzle_slots: reduced.puzzle_slots().to_vec(),
             bandages: puzzle.rules.bandages.len(),
             solved,
             puzzle_kinds,
@@ -89,7 +89,7 @@ impl Gates {
     }
 
     pub(super) fn allows(&self, term: usize, Sight { kinds, bonds, .. }: &Sight) -> bool {
-        let Gate { tests, layers } = &self.gates[term];
+        let KeyGuard { tests, layers } = &self.guards[term];
         tests.iter().all(|(slot, set, holds)| set.contains(&kinds[slot.index()]) == *holds)
             && layers.iter().all(|layer| bonds.iter().all(|&(a, b)| layer[a] == layer[b]))
     }

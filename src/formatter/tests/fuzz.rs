@@ -139,7 +139,7 @@ fn a_damaged_sequence_or_position_is_refused_or_reads_back() {
                 format!("[{moves}, ({moves})2'] [{moves}: ({moves})^-3]"),
                 moves,
                 puzzle.write_cycles(&effect),
-                puzzle.write_position(&puzzle.look.apply(&puzzle.look.solved, &effect)),
+                puzzle.write_position(&puzzle.coloring.apply(&puzzle.coloring.solved, &effect)),
             ];
             let [text, donor] = [(); 2].map(|()| rng.choice(&forms).unwrap());
             damage(text, donor, rng)

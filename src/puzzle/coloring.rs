@@ -1,10 +1,11 @@
-//! A coloring of a mechanism. The puzzle's own colors are one; each view of a search is a coarser one.
+//! A coloring of a mechanism. The puzzle's own colors are one; each view of a search is a coarser
+//! one.
 
 use super::{Kind, Piece, Position, Transformation};
 
 /// What a player can tell apart.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Look {
+pub(crate) struct Coloring {
     pub solved: Position,
     /// For each kind, the number of twists that show: a divisor of the number that its pieces
     /// have, and 1 if none shows.
@@ -14,7 +15,7 @@ pub(crate) struct Look {
     pub interchangeable: Vec<Vec<Vec<Kind>>>,
 }
 
-impl Look {
+impl Coloring {
     /// `position` after `transformation`, with its colors as they fall.
     pub(crate) fn apply(&self, position: &Position, transformation: &Transformation) -> Position {
         let mut pieces = position.pieces.clone();

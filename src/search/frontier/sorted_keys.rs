@@ -1,13 +1,13 @@
 //! Sorted sets of keys.
 //!
-//! A key is stored with its first word scrambled by a bijection. Stored keys are then spread evenly,
-//! so their top bits cut a set into shards of one size, and sort it by counting.
+//! A key is stored with its first word scrambled by a bijection. Stored keys are then spread
+//! evenly, so their top bits cut a set into shards of one size, and sort it by counting.
 
 use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
-use super::block::Block;
+use super::array::Array;
 
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 const INVERSE_MULTIPLIER: u64 = 0xf1de_83e1_9937_733d;
@@ -17,22 +17,22 @@ const _: () = assert!(MULTIPLIER.wrapping_mul(INVERSE_MULTIPLIER) == 1);
 const RECORDS_PER_TASK: usize = 512;
 
 /// Distinct records in ascending order. A record is a stored key, and perhaps a word about it.
-pub(super) struct KeySet {
+pub(super) struct SortedKeys {
     /// The words in a record.
     pub width: usize,
     /// As many as a power of two.
-    pub shards: Vec<Block>,
+    pub shards: Vec<Array>,
 }
 
 /// Looks up keys in ascending order, at a cost that grows with the logarithm of each gap.
 pub(super) struct Cursor<'a> {
-    shards: &'a [Block],
+    shards: &'a [Array],
     width: usize,
     shard: usize,
     rest: &'a [u64],
 }
 
-impl KeySet {
+impl SortedKeys {
     pub(super) fn len(&self) -> usize {
         self.shards.iter().map(|shard| shard.len()).sum::<usize>() / self.width
     }
@@ -49,7 +49,7 @@ impl KeySet {
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(shards: &'a [Block], width: usize) -> Self {
+    pub(super) fn new(shards: &'a [Array], width: usize) -> Self {
         Self { shards, width, shard: 0, rest: &shards[0] }
     }
 

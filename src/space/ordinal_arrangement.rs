@@ -1,9 +1,9 @@
-//! The digit of a rank that says how one component's pieces are arranged.
+//! The digit of an ordinal that says how one component's pieces are arranged.
 
 use itertools::Itertools;
 
 use crate::lean::LeanSorted;
-use crate::puzzle::{Component, Kind, Look, Piece, Slot, Transformation};
+use crate::puzzle::{Coloring, Component, Kind, Piece, Slot, Transformation};
 
 /// The most entries in the table of one [`Arrangement`].
 const MAX_OFFSETS: usize = 1 << 22;
@@ -11,12 +11,14 @@ const MAX_OFFSETS: usize = 1 << 22;
 /// Numbers the orders of a component's kinds lexicographically.
 ///
 /// A state is the number of pieces of each kind that are still to be placed, in mixed radix. The
-/// rank is a sum of one offset for each slot, and no offset's address depends on another's value.
+/// ordinal is a sum of one offset for each slot, and no offset's address depends on another's
+/// value.
 #[derive(Clone, Debug)]
 pub(super) struct Arrangement {
     slots: Vec<Slot>,
     kinds: Vec<Kind>,
-    /// For each kind of the board: its column in `offsets`, and what placing it takes off the row.
+    /// For each kind of the reduced puzzle: its column in `offsets`, and what placing it takes off
+    /// the row.
     letters: Vec<(usize, usize)>,
     /// A row for each state: how many ways to go on start with a lesser kind than the column's.
     offsets: Vec<u64>,
@@ -26,18 +28,18 @@ pub(super) struct Arrangement {
 }
 
 impl Arrangement {
-    /// Each list of `ordered` that lies here has kinds that must first appear in that order. `terms`
-    /// are `None` if recoloring may change the parity. `None` if the orders are too many.
+    /// Each list of `ordered` that lies here has kinds that must first appear in that order.
+    /// `terms` are `None` if recoloring may change the parity. `None` if the orders are too many.
     pub(super) fn new(
-        look: &Look,
+        coloring: &Coloring,
         component: &Component,
         ordered: &[Vec<Kind>],
         terms: Option<&[&Transformation]>,
     ) -> Option<Self> {
-        let solved = component.slots.iter().map(|slot| look.solved.pieces[slot.index()].kind);
+        let solved = component.slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind);
         let (counts, kinds): (Vec<usize>, Vec<Kind>) =
             solved.clone().lean_sorted().dedup_with_count().unzip();
-        let (mut letters, mut len) = (vec![(0, 0); look.shown_twists.len()], kinds.len());
+        let (mut letters, mut len) = (vec![(0, 0); coloring.shown_twists.len()], kinds.len());
         for (column, (kind, count)) in kinds.iter().zip(&counts).enumerate() {
             letters[kind.index()] = (column, len);
             len = len.checked_mul(count + 1).filter(|&len| len <= MAX_OFFSETS)?;
@@ -81,20 +83,20 @@ impl Arrangement {
     }
 
     #[inline(always)]
-    pub(super) fn rank(&self, kind_in: impl Fn(Slot) -> Kind) -> u64 {
-        let (mut rank, mut row) = (0, self.offsets.len() - self.kinds.len());
+    pub(super) fn ordinal(&self, kind_in: impl Fn(Slot) -> Kind) -> u64 {
+        let (mut ordinal, mut row) = (0, self.offsets.len() - self.kinds.len());
         for &slot in &self.slots[..self.slots.len() - 1] {
             let (column, step) = self.letters[kind_in(slot).index()];
-            rank += self.offsets[row + column];
+            ordinal += self.offsets[row + column];
             row -= step;
         }
         // Orders 2n and 2n + 1 differ by a swap of the last two pieces.
-        rank >> u32::from(self.parity.is_some())
+        ordinal >> u32::from(self.parity.is_some())
     }
 
     /// Sets the kinds in this component.
-    pub(super) fn unrank(&self, rank: u64, pieces: &mut [Piece]) {
-        let mut rest = rank << u32::from(self.parity.is_some());
+    pub(super) fn position_at(&self, ordinal: u64, pieces: &mut [Piece]) {
+        let mut rest = ordinal << u32::from(self.parity.is_some());
         let mut row = self.offsets.len() - self.kinds.len();
         let (mut placed, mut inversions) = (0u32, 0);
         for slot in &self.slots {

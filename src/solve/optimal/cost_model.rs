@@ -6,14 +6,14 @@
 
 use super::pattern::{self, Pattern};
 use super::table::{FullTable, LOOK_UP_NANOSECONDS};
-use super::{Grammar, Optimal, Supervision, coarse};
+use super::{CanonicalSequences, Optimal, Supervision, coarse};
 use crate::lean::LeanSort;
 
 /// Beginning a layer, however few nodes it has.
 const LAYER_NANOSECONDS: f64 = 60.0;
 const ROUND_NANOSECONDS: f64 = 20_000.0;
-/// Following and looking up one rank.
-const RANK_NANOSECONDS: f64 = 8.0;
+/// Following and looking up one ordinal.
+const ORDINAL_NANOSECONDS: f64 = 8.0;
 /// No full table is planned and found faster than this.
 const LEAST_TABLE_NANOSECONDS: f64 = 1e7;
 const LEAST_TABLE_NANOSECONDS_PER_POSITION: f64 = 0.2;
@@ -21,17 +21,18 @@ const LEAST_TABLE_NANOSECONDS_PER_POSITION: f64 = 0.2;
 const FIRST_ENTRIES: f64 = 65_536.0;
 const ENTRIES_RATIO: f64 = 8.0;
 const USUAL_PATTERNS: f64 = 4.0;
-/// Pruning tables repay their look-ups only if they see this many sequences further than the ball.
+/// Pruning tables repay their look-ups only if they see this many sequences further than the
+/// perimeter.
 const WORTHWHILE_LEAD: f64 = 50.0;
 /// A round that costs this many times its estimate discredits the pruning tables.
 const LETDOWN: f64 = 4.0;
 const MAX_LETDOWNS: i32 = 8;
-/// The share of the memory that the ball may take, the rest being kept for pruning tables.
-const BALL_SHARE: f64 = 0.75;
+/// The share of the memory that the perimeter may take, the rest being kept for pruning tables.
+const PERIMETER_SHARE: f64 = 0.75;
 
 /// What the estimates go by.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct CostModel {
     /// For each length so far, the number of sequences that a walk would try.
     sequences: Vec<f64>,
     /// What the rounds and their tables are thought to have taken.
@@ -55,8 +56,8 @@ enum TableState {
 }
 
 impl Optimal {
-    /// Builds what pays for a round of `length` on `open` positions, given that `weight` times as many
-    /// are to come. Gives the full table's plan if that is the better way.
+    /// Builds what pays for a round of `length` on `open` positions, given that `weight` times as
+    /// many are to come. Gives the full table's plan if that is the better way.
     pub(super) fn prepare(
         &mut self,
         length: usize,
@@ -64,32 +65,32 @@ impl Optimal {
         weight: f64,
         watch: Supervision,
     ) -> Option<Box<FullTable>> {
-        if self.ledger.sequences.len() <= length {
-            let counts = self.grammar.counts(&[Grammar::START]);
-            self.ledger.sequences = counts.take(2 * length + 8).collect();
+        if self.costs.sequences.len() <= length {
+            let counts = self.canonical.counts(&[CanonicalSequences::START]);
+            self.costs.sequences = counts.take(2 * length + 8).collect();
         }
-        if self.ledger.is_frozen {
+        if self.costs.is_frozen {
             return None;
         }
         let load = open as f64 * weight * self.share_walked(length);
         loop {
-            let radius = self.ball.radius();
+            let radius = self.perimeter.radius();
             let round = load * self.walk_nanoseconds(length, radius, &self.patterns);
             let saved = round - load * self.walk_nanoseconds(length, radius + 1, &self.patterns);
-            let room = self.room().min(BALL_SHARE * self.memory - self.ball.bytes());
-            let growth = self.ball.growth(room, &self.shelf);
+            let room = self.room().min(PERIMETER_SHARE * self.memory - self.perimeter.bytes());
+            let growth = self.perimeter.growth(room, &self.table_cache);
             let growth = growth.filter(|growth| radius < length && growth.nanoseconds <= saved);
             let next = growth.map_or(round + ROUND_NANOSECONDS, |growth| growth.nanoseconds);
             if let Some(table) = self.table_if_cheaper(next, open as f64 * length as f64) {
                 return Some(table);
             }
             let built = match growth {
-                Some(growth) => self.ball.grow(growth, &self.shelf, watch).is_ok(),
+                Some(growth) => self.perimeter.grow(growth, &self.table_cache, watch).is_ok(),
                 None => self.enlarge_patterns(round, watch),
             };
             self.choose_patterns(length);
             if growth.is_some() || !built {
-                self.ledger.spent += next;
+                self.costs.spent += next;
             }
             if !built {
                 return None;
@@ -97,21 +98,22 @@ impl Optimal {
         }
     }
 
-    /// What it takes to try every sequence of `length` on one position, by Korf, Reid and Edelkamp's
-    /// rule: as many nodes survive as there are sequences, times the share that the tables allow.
+    /// What it takes to try every sequence of `length` on one position, by Korf, Reid and
+    /// Edelkamp's rule: as many nodes survive as there are sequences, times the share that the
+    /// tables allow.
     pub(super) fn walk_nanoseconds(
         &self,
         length: usize,
         radius: usize,
         patterns: &[Pattern],
     ) -> f64 {
-        let each = self.fan.nanoseconds() + RANK_NANOSECONDS * patterns.len() as f64;
-        let (outside, credit) = (length.saturating_sub(radius), 0.5f64.powi(self.ledger.letdowns));
+        let each = self.move_table.nanoseconds() + ORDINAL_NANOSECONDS * patterns.len() as f64;
+        let (outside, credit) = (length.saturating_sub(radius), 0.5f64.powi(self.costs.letdowns));
         let layer = |depth: usize| {
             let allowed = patterns.iter().map(|it| it.share_allowed(length - depth + 1));
-            let each = if depth == outside { self.fan.nanoseconds() } else { each };
+            let each = if depth == outside { self.move_table.nanoseconds() } else { each };
             LAYER_NANOSECONDS
-                + self.ledger.sequences[depth] * allowed.product::<f64>().powf(credit) * each
+                + self.costs.sequences[depth] * allowed.product::<f64>().powf(credit) * each
         };
         LAYER_NANOSECONDS + (1..=outside).map(layer).sum::<f64>()
     }
@@ -119,88 +121,98 @@ impl Optimal {
     /// Notes that a round of `length` made so many `nodes` for each position. The rule takes them
     /// to be random, but a puzzle that mixes slowly keeps them near solved, where little is pruned.
     pub(super) fn learn(&mut self, length: usize, nodes: usize) {
-        let taken = nodes as f64 * self.fan.nanoseconds() - ROUND_NANOSECONDS;
+        let taken = nodes as f64 * self.move_table.nanoseconds() - ROUND_NANOSECONDS;
         while !self.patterns.is_empty()
-            && self.ledger.letdowns < MAX_LETDOWNS
-            && taken > LETDOWN * self.walk_nanoseconds(length, self.ball.radius(), &self.patterns)
+            && self.costs.letdowns < MAX_LETDOWNS
+            && taken
+                > LETDOWN * self.walk_nanoseconds(length, self.perimeter.radius(), &self.patterns)
         {
-            self.ledger.letdowns += 1;
+            self.costs.letdowns += 1;
         }
     }
 
-    /// How many walks a position is expected to need, counted in those of `length`. While most positions
-    /// lie deeper there are more to come, and once they have many solutions a walk ends early.
+    /// How many walks a position is expected to need, counted in those of `length`. While most
+    /// positions lie deeper there are more to come, and once they have many solutions a walk ends
+    /// early.
     fn share_walked(&self, length: usize) -> f64 {
         let least = if self.wanted > 1 { 1.0 } else { 0.3 };
-        (self.positions / self.ledger.sequences[length]).clamp(least, 2.5)
+        (self.positions / self.costs.sequences[length]).clamp(least, 2.5)
     }
 
     fn room(&self) -> f64 {
-        let patterns = self.patterns.iter().chain(&self.ledger.idle).map(Pattern::bytes);
-        self.memory - self.ball.bytes() - patterns.sum::<f64>()
+        let patterns = self.patterns.iter().chain(&self.costs.idle).map(Pattern::bytes);
+        self.memory - self.perimeter.bytes() - patterns.sum::<f64>()
     }
 
     /// The full table, if that costs less than all the rounds so far and `next` more. `steps` terms
     /// would have to be read from it.
     fn table_if_cheaper(&mut self, next: f64, steps: f64) -> Option<Box<FullTable>> {
         let reading = steps * (1.0 + self.terms.len() as f64 / 2.0) * LOOK_UP_NANOSECONDS;
-        let budget = self.ledger.spent + next - reading;
+        let budget = self.costs.spent + next - reading;
         let least = LEAST_TABLE_NANOSECONDS + LEAST_TABLE_NANOSECONDS_PER_POSITION * self.positions;
         let room = self.room();
         let outgrown = |table: &FullTable| table.bytes() > room;
-        self.ledger.table = match std::mem::take(&mut self.ledger.table) {
+        self.costs.table = match std::mem::take(&mut self.costs.table) {
             // The engines start from one position.
             TableState::Unplanned if budget > least && self.goals.len() == 1 => {
-                let table = FullTable::plan(&self.board, &self.terms, self.group(), room as u64);
+                let table = FullTable::plan(&self.reduced, &self.terms, self.group(), room as u64);
                 table.map_or(TableState::Impossible, |table| TableState::Planned(Box::new(table)))
             }
             TableState::Planned(table) if outgrown(&table) => TableState::Impossible,
             other => other,
         };
-        match std::mem::take(&mut self.ledger.table) {
+        match std::mem::take(&mut self.costs.table) {
             TableState::Planned(table) if table.nanoseconds() < budget => {
-                // Should it fail, it is tried again only when the rounds have cost as much once more.
-                self.ledger.spent = -next - table.nanoseconds();
+                // Should it fail, it is tried again only when the rounds have cost as much once
+                // more.
+                self.costs.spent = -next - table.nanoseconds();
                 Some(table)
             }
             other => {
-                self.ledger.table = other;
+                self.costs.table = other;
                 None
             }
         }
     }
 
     /// Builds the next larger pruning tables, if they cost well under `round` and tables that this
-    /// round could afford promise to see further than the ball.
+    /// round could afford promise to see further than the perimeter.
     fn enlarge_patterns(&mut self, round: f64, watch: Supervision) -> bool {
-        let entries = FIRST_ENTRIES.max(self.ledger.entries * ENTRIES_RATIO);
+        let entries = FIRST_ENTRIES.max(self.costs.entries * ENTRIES_RATIO);
         let affordable = f64::min(
             round / 2.0 / pattern::NANOSECONDS_PER_ENTRY,
-            (self.memory - self.ball.bytes()) / pattern::BYTES_PER_ENTRY,
+            (self.memory - self.perimeter.bytes()) / pattern::BYTES_PER_ENTRY,
         ) / USUAL_PATTERNS;
         if entries > affordable.min(self.positions) {
             return false;
         }
-        let known = self.patterns.iter().chain(&self.ledger.idle);
+        let known = self.patterns.iter().chain(&self.costs.idle);
         if let Some(depth) = known.map(|it| it.depth_with(affordable.min(self.positions))).max() {
-            let lead = depth.saturating_sub(self.ball.radius());
-            if self.ledger.sequences.get(lead).is_some_and(|&count| count < WORTHWHILE_LEAD) {
+            let lead = depth.saturating_sub(self.perimeter.radius());
+            if self.costs.sequences.get(lead).is_some_and(|&count| count < WORTHWHILE_LEAD) {
                 return false;
             }
         }
-        self.ledger.entries = entries;
+        self.costs.entries = entries;
         self.patterns.clear();
-        self.ledger.idle.clear();
-        self.ledger.idle = self.build_patterns(entries as u64, watch);
+        self.costs.idle.clear();
+        self.costs.idle = self.build_patterns(entries as u64, watch);
         watch.go_on().is_ok()
     }
 
     pub(super) fn build_patterns(&self, entries: u64, watch: Supervision) -> Vec<Pattern> {
         let build = |coarse| {
-            Pattern::new(coarse, &self.terms, &self.generators, &self.goals, &self.shelf, watch)
-                .ok()
+            Pattern::new(
+                coarse,
+                &self.terms,
+                &self.generators,
+                &self.goals,
+                &self.table_cache,
+                watch,
+            )
+            .ok()
         };
-        coarse::choose(&self.board, &self.generators, entries)
+        coarse::choose(&self.reduced, &self.generators, entries)
             .into_iter()
             .map_while(build)
             .collect()
@@ -208,13 +220,13 @@ impl Optimal {
 
     /// Uses as many of the pruning tables, deepest first, as make a round of `length` cheapest.
     fn choose_patterns(&mut self, length: usize) {
-        let mut all = std::mem::take(&mut self.ledger.idle);
+        let mut all = std::mem::take(&mut self.costs.idle);
         all.append(&mut self.patterns);
         all.lean_sort_by_key(|pattern| std::cmp::Reverse(pattern.depth()));
         let cost =
-            |count: &usize| self.walk_nanoseconds(length, self.ball.radius(), &all[..*count]);
+            |count: &usize| self.walk_nanoseconds(length, self.perimeter.radius(), &all[..*count]);
         let best = (0..=all.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
-        self.ledger.idle = all.split_off(best.unwrap_or_default());
+        self.costs.idle = all.split_off(best.unwrap_or_default());
         self.patterns = all;
     }
 }

@@ -1,28 +1,28 @@
 //! Makes all the neighbours of a key at once.
 //!
-//! A key is cut into chunks of up to nine bits. Each value of a chunk has a row, with what every term
-//! makes of those slots, so the neighbours are the union of one row for each chunk: a few vector
-//! instructions a neighbour.
+//! A key is cut into chunks of up to nine bits. Each value of a chunk has a row, with what every
+//! term makes of those slots, so the neighbours are the union of one row for each chunk: a few
+//! vector instructions a neighbour.
 
 use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
-use crate::puzzle::{Arrival, Look, Piece, Position, Slot, Transformation};
-use crate::space::{Board, Packing};
+use crate::puzzle::{Arrival, Coloring, Piece, Position, Slot, Transformation};
+use crate::space::{Packing, ReducedPuzzle};
 
-const BLOCK_WORDS: usize = 8;
+const LINE_WORDS: usize = 8;
 /// Larger tables would miss the cache at every look-up.
 const MAX_TABLE_BYTES: usize = 8 << 20;
 
 /// A line of the CPU's cache.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Block([u64; BLOCK_WORDS]);
+struct CacheLine([u64; LINE_WORDS]);
 
 /// Some terms, ready to act on keys.
-pub(crate) struct Fan {
+pub(crate) struct MoveTable {
     packing: Packing,
-    look: Look,
+    coloring: Coloring,
     method: Method,
     /// Whether a key is always that of the canonical recoloring.
     recolors: bool,
@@ -37,7 +37,7 @@ enum Method {
 
 struct Tables {
     chunks: Vec<Chunk>,
-    rows: Vec<Block>,
+    rows: Vec<CacheLine>,
     row_blocks: usize,
 }
 
@@ -50,18 +50,18 @@ struct Chunk {
 
 /// One thread's working space.
 #[derive(Default)]
-pub(crate) struct Scratch(Vec<Block>, Vec<u64>);
+pub(crate) struct Scratch(Vec<CacheLine>, Vec<u64>);
 
-impl Fan {
-    pub(crate) fn new(board: &Board, terms: &[Transformation], recolors: bool) -> Self {
-        let packing = Packing::new(&board.look, &board.components);
+impl MoveTable {
+    pub(crate) fn new(reduced: &ReducedPuzzle, terms: &[Transformation], recolors: bool) -> Self {
+        let packing = Packing::new(&reduced.coloring, &reduced.components);
         let touched = |term: &Transformation| {
-            let slots = (0..board.twists.len()).map(Slot::new).filter(|&slot| term.touches(slot));
+            let slots = (0..reduced.twists.len()).map(Slot::new).filter(|&slot| term.touches(slot));
             slots.map(|slot| (slot, term.arrival(slot))).collect()
         };
         let method = Tables::new(&packing, terms)
             .map_or_else(|| Method::BySlot(terms.iter().map(touched).collect()), Method::Tabulated);
-        Self { packing, look: board.look.clone(), method, recolors, terms: terms.len() }
+        Self { packing, coloring: reduced.coloring.clone(), method, recolors, terms: terms.len() }
     }
 
     pub(crate) fn words(&self) -> usize {
@@ -91,12 +91,13 @@ impl Fan {
                 20 + 20 * terms.iter().map(Vec::len).sum::<usize>() / terms.len().max(1)
             }
         };
-        let recoloring = if self.recolors { 200 + 25 * self.look.solved.pieces.len() } else { 0 };
+        let recoloring =
+            if self.recolors { 200 + 25 * self.coloring.solved.pieces.len() } else { 0 };
         (moving + recoloring + 2 * self.words()) as f64
     }
 
     pub(crate) fn key(&self, position: Position) -> Vec<u64> {
-        let position = if self.recolors { self.look.canonical(position) } else { position };
+        let position = if self.recolors { self.coloring.canonical(position) } else { position };
         let mut key = vec![0; self.words()];
         self.packing.pack(&position, &mut key);
         key
@@ -129,7 +130,8 @@ impl Fan {
         }
         if self.recolors {
             for neighbour in keys[start..].chunks_exact_mut(words) {
-                self.packing.pack(&self.look.canonical(self.packing.unpack(neighbour)), neighbour);
+                self.packing
+                    .pack(&self.coloring.canonical(self.packing.unpack(neighbour)), neighbour);
             }
         }
     }
@@ -146,7 +148,7 @@ impl Fan {
         let (taken, added) = scratch.split_at_mut(key.len());
         for &(from, to) in touched {
             let piece = self.packing.piece(key, from);
-            let twist = (piece.twist + to.twist) % self.look.shown_twists[piece.kind.index()];
+            let twist = (piece.twist + to.twist) % self.coloring.shown_twists[piece.kind.index()];
             self.packing.put(from, piece, taken);
             self.packing.put(to.slot, Piece { twist, ..piece }, added);
         }
@@ -157,7 +159,7 @@ impl Fan {
 impl Tables {
     fn new(packing: &Packing, terms: &[Transformation]) -> Option<Self> {
         let words = packing.words();
-        let (mut first_row, row_blocks) = (0, (terms.len() * words).div_ceil(BLOCK_WORDS));
+        let (mut first_row, row_blocks) = (0, (terms.len() * words).div_ceil(LINE_WORDS));
         let chunk = |(word, shift, entries): (usize, u32, &[u64])| {
             let chunk = Chunk { word, shift, mask: entries.len() / words - 1, first_row };
             first_row += chunk.mask + 1;
@@ -165,10 +167,10 @@ impl Tables {
         };
         let moving = packing.moving(terms.first()?);
         let chunks = moving.tables(words)?.into_iter().map(chunk).collect_vec();
-        if first_row * row_blocks * size_of::<Block>() > MAX_TABLE_BYTES {
+        if first_row * row_blocks * size_of::<CacheLine>() > MAX_TABLE_BYTES {
             return None;
         }
-        let mut rows = vec![Block::zeroed(); first_row * row_blocks];
+        let mut rows = vec![CacheLine::zeroed(); first_row * row_blocks];
         for (index, term) in terms.iter().enumerate() {
             let map = packing.moving(term);
             let entries = map.tables(words)?.into_iter().flat_map(|table| table.2.chunks(words));
@@ -181,17 +183,17 @@ impl Tables {
 
     /// What every term makes of `key`, one after another.
     #[inline(always)]
-    fn neighbours<'s>(&self, key: &[u64], all: &'s mut Vec<Block>) -> &'s [u64] {
-        all.resize(self.row_blocks, Block::zeroed());
+    fn neighbours<'s>(&self, key: &[u64], all: &'s mut Vec<CacheLine>) -> &'s [u64] {
+        all.resize(self.row_blocks, CacheLine::zeroed());
         for (index, block) in all.iter_mut().enumerate() {
-            let mut union = [0; BLOCK_WORDS];
+            let mut union = [0; LINE_WORDS];
             for chunk in &self.chunks {
                 let row =
                     chunk.first_row + ((key[chunk.word] >> chunk.shift) as usize & chunk.mask);
                 let part = &self.rows[row * self.row_blocks + index].0;
                 union = std::array::from_fn(|word| union[word] | part[word]);
             }
-            *block = Block(union);
+            *block = CacheLine(union);
         }
         bytemuck::cast_slice(all)
     }

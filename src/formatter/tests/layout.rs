@@ -1,8 +1,8 @@
 //! What formatted text looks like.
 
 use super::checked_format;
+use crate::formatter::{format, starter};
 use crate::puzzle::Puzzle;
-use crate::writer::{format, starter};
 
 #[track_caller]
 fn becomes(text: &str, expected: &str) {

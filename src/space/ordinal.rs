@@ -1,26 +1,26 @@
-//! Numbers a board's positions from 0, with few gaps.
+//! Numbers a reduced puzzle's positions from 0, with few gaps.
 //!
-//! A rank is a number in mixed radix. Its digits are grouped into parts, on each of which a move
-//! acts without regard to the others.
+//! An ordinal is a number in mixed radix. Its digits are grouped into parts, on each of which a
+//! move acts without regard to the others.
 
 use itertools::Itertools;
 use num_integer::Integer;
 
-use super::Board;
-use super::rank_arrangement::Arrangement;
-use super::rank_twisting::Twisting;
+use super::ReducedPuzzle;
+use super::ordinal_arrangement::Arrangement;
+use super::ordinal_twisting::Twisting;
 use crate::lean::{LeanSort, LeanSorted};
-use crate::puzzle::{Kind, Look, Piece, Position, Slot, Transformation};
+use crate::puzzle::{Coloring, Kind, Piece, Position, Slot, Transformation};
 
-/// No machine holds two bits for more ranks than this.
+/// No machine holds two bits for more ordinals than this.
 const MAX_SIZE: u64 = 1 << 44;
 /// Small parts are joined up to this size, since a move costs a look-up for each part.
 const JOINED_SIZE: u64 = 1 << 10;
 
 /// A numbering of the positions that some terms reach, and of some that they do not.
 #[derive(Clone, Debug)]
-pub(crate) struct Ranking {
-    pub(super) look: Look,
+pub(crate) struct Indexing {
+    pub(super) coloring: Coloring,
     /// The most significant comes first.
     pub(super) parts: Vec<Part>,
     /// For each interchangeable set, what fixes its recoloring.
@@ -47,30 +47,30 @@ enum Digit {
 struct Pivot {
     /// The component of those kinds.
     slots: Vec<Slot>,
-    /// For each kind of the board, the color whose first kind it is.
+    /// For each kind of the reduced puzzle, the color whose first kind it is.
     color_of: Vec<Option<usize>>,
 }
 
-impl Ranking {
+impl Indexing {
     /// Leaves out recolorings, and what breaks a component's own law of parity or of twists. `None`
-    /// if the ranks are too many to hold on any machine.
-    pub(crate) fn new(board: &Board, metrics: &[Vec<Transformation>]) -> Option<Self> {
-        let look = &board.look;
+    /// if the ordinals are too many to hold on any machine.
+    pub(crate) fn new(reduced: &ReducedPuzzle, metrics: &[Vec<Transformation>]) -> Option<Self> {
+        let coloring = &reduced.coloring;
         let terms = metrics.iter().flatten().collect_vec();
         let first_kinds = |set: &Vec<Vec<Kind>>| set.iter().map(|color| color[0]).collect_vec();
-        let ordered = look.interchangeable.iter().map(first_kinds).collect_vec();
-        let mut is_recolored = vec![false; look.shown_twists.len()];
-        for kind in look.interchangeable.iter().flatten().flatten() {
+        let ordered = coloring.interchangeable.iter().map(first_kinds).collect_vec();
+        let mut is_recolored = vec![false; coloring.shown_twists.len()];
+        for kind in coloring.interchangeable.iter().flatten().flatten() {
             is_recolored[kind.index()] = true;
         }
-        let kind_in = |slot: &Slot| look.solved.pieces[slot.index()].kind;
+        let kind_in = |slot: &Slot| coloring.solved.pieces[slot.index()].kind;
 
         let (mut parts, mut recolored, mut size) = (Vec::new(), Vec::new(), 1u64);
-        for component in &board.components {
+        for component in &reduced.components {
             let recolors = component.slots.iter().any(|slot| is_recolored[kind_in(slot).index()]);
-            let twisting = Twisting::new(look, component, &terms, recolors)?;
+            let twisting = Twisting::new(coloring, component, &terms, recolors)?;
             let even_under = (!recolors).then_some(&*terms);
-            let arrangement = Arrangement::new(look, component, &ordered, even_under)?;
+            let arrangement = Arrangement::new(coloring, component, &ordered, even_under)?;
             size = size.checked_mul(arrangement.size)?.checked_mul(twisting.size)?;
             if size > MAX_SIZE {
                 return None;
@@ -86,22 +86,22 @@ impl Ranking {
         parts.push(Part::new(recolored, true));
 
         let pivot = |kinds: &Vec<Kind>| {
-            let mut color_of = vec![None; look.shown_twists.len()];
+            let mut color_of = vec![None; coloring.shown_twists.len()];
             kinds.iter().enumerate().for_each(|(color, kind)| color_of[kind.index()] = Some(color));
-            let mut components = board.components.iter().map(|component| &component.slots);
+            let mut components = reduced.components.iter().map(|component| &component.slots);
             let slots = components.find(|slots| slots.iter().any(|at| kind_in(at) == kinds[0]))?;
             Some(Pivot { slots: slots.clone(), color_of })
         };
         let pivots = ordered.iter().map(pivot).collect::<Option<_>>()?;
-        Some(Self { look: look.clone(), parts: joined(parts), pivots, size })
+        Some(Self { coloring: coloring.clone(), parts: joined(parts), pivots, size })
     }
 
-    /// The number of ranks.
+    /// The number of ordinals.
     pub(crate) fn size(&self) -> u64 {
         self.size
     }
 
-    /// What the ranking's own tables take.
+    /// What the indexing's own tables take.
     pub(crate) fn bytes(&self) -> u64 {
         let bytes = |digit: &Digit| match digit {
             Digit::Arrangement(arrangement) => arrangement.bytes(),
@@ -110,35 +110,35 @@ impl Ranking {
         self.parts.iter().flat_map(|part| &part.digits).map(bytes).sum()
     }
 
-    /// The rank of a reachable position, in any recoloring.
-    pub(crate) fn rank(&self, position: &Position) -> u64 {
+    /// The ordinal of a reachable position, in any recoloring.
+    pub(crate) fn ordinal(&self, position: &Position) -> u64 {
         let mut recoloring = self.no_recoloring();
         self.recolor(|slot| position.pieces[slot.index()].kind, &mut recoloring);
         let kind_in = |slot: Slot| recoloring[position.pieces[slot.index()].kind.index()];
         let twist_in = |slot: Slot| position.pieces[slot.index()].twist;
-        self.parts
-            .iter()
-            .fold(0, |rank, part| rank * part.size + part.rank(&self.look, kind_in, twist_in))
+        self.parts.iter().fold(0, |ordinal, part| {
+            ordinal * part.size + part.ordinal(&self.coloring, kind_in, twist_in)
+        })
     }
 
-    /// The position of `rank`, in its canonical recoloring.
-    pub(crate) fn position(&self, mut rank: u64) -> Position {
-        let mut position = self.look.solved.clone();
+    /// The position of `ordinal`, in its canonical recoloring.
+    pub(crate) fn position(&self, mut ordinal: u64) -> Position {
+        let mut position = self.coloring.solved.clone();
         for part in self.parts.iter().rev() {
-            part.unrank(&self.look, rank % part.size, &mut position.pieces);
-            rank /= part.size;
+            part.position_at(&self.coloring, ordinal % part.size, &mut position.pieces);
+            ordinal /= part.size;
         }
-        self.look.canonical(position)
+        self.coloring.canonical(position)
     }
 
     pub(super) fn no_recoloring(&self) -> Vec<Kind> {
-        (0..self.look.shown_twists.len()).map(Kind::new).collect()
+        (0..self.coloring.shown_twists.len()).map(Kind::new).collect()
     }
 
     /// Writes what each interchangeable kind must become before a position is ranked.
     #[inline(always)]
     pub(super) fn recolor(&self, kind_in: impl Fn(Slot) -> Kind, recoloring: &mut [Kind]) {
-        for (set, pivot) in self.look.interchangeable.iter().zip(&self.pivots) {
+        for (set, pivot) in self.coloring.interchangeable.iter().zip(&self.pivots) {
             // An `Arrangement` has fewer than 32 kinds.
             let (mut seen, mut next) = (0u32, 0);
             for color in pivot.slots.iter().filter_map(|&at| pivot.color_of[kind_in(at).index()]) {
@@ -173,34 +173,35 @@ impl Part {
     }
 
     #[inline(always)]
-    pub(super) fn rank(
+    pub(super) fn ordinal(
         &self,
-        look: &Look,
+        coloring: &Coloring,
         kind_in: impl Fn(Slot) -> Kind,
         twist_in: impl Fn(Slot) -> u32,
     ) -> u64 {
-        let mut rank = 0;
+        let mut ordinal = 0;
         for digit in self.digits.iter().rev() {
-            rank *= digit.size();
-            rank += match digit {
-                Digit::Arrangement(arrangement) => arrangement.rank(&kind_in),
-                Digit::Twisting(twisting) => twisting.rank(&look.shown_twists, |slot| Piece {
-                    kind: kind_in(slot),
-                    twist: twist_in(slot),
+            ordinal *= digit.size();
+            ordinal += match digit {
+                Digit::Arrangement(arrangement) => arrangement.ordinal(&kind_in),
+                Digit::Twisting(twisting) => twisting.ordinal(&coloring.shown_twists, |slot| {
+                    Piece { kind: kind_in(slot), twist: twist_in(slot) }
                 }),
             };
         }
-        rank
+        ordinal
     }
 
-    /// Sets this part's share of `pieces`, which must hold some position of the board.
-    pub(super) fn unrank(&self, look: &Look, mut rank: u64, pieces: &mut [Piece]) {
+    /// Sets this part's share of `pieces`, which must hold some position of the reduced puzzle.
+    pub(super) fn position_at(&self, coloring: &Coloring, mut ordinal: u64, pieces: &mut [Piece]) {
         for digit in &self.digits {
             let value;
-            (rank, value) = rank.div_rem(&digit.size());
+            (ordinal, value) = ordinal.div_rem(&digit.size());
             match digit {
-                Digit::Arrangement(arrangement) => arrangement.unrank(value, pieces),
-                Digit::Twisting(twisting) => twisting.unrank(&look.shown_twists, value, pieces),
+                Digit::Arrangement(arrangement) => arrangement.position_at(value, pieces),
+                Digit::Twisting(twisting) => {
+                    twisting.position_at(&coloring.shown_twists, value, pieces)
+                }
             }
         }
     }
@@ -218,31 +219,32 @@ impl Digit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::space::RankMoves;
+    use crate::space::OrdinalMoves;
     use crate::testing::random_puzzle;
 
     #[test]
-    fn ranks_number_positions_and_move_as_they_do() {
+    fn ordinals_number_positions_and_move_as_they_do() {
         for seed in 0..1000 {
             let puzzle = random_puzzle(seed, 7);
-            let board = Board::new(&puzzle.look, &puzzle.generators());
-            let terms = puzzle.generators().iter().map(|each| board.restrict(each)).collect_vec();
-            let Some(ranking) = Ranking::new(&board, std::slice::from_ref(&terms)) else {
+            let reduced = ReducedPuzzle::new(&puzzle.coloring, &puzzle.generators());
+            let terms = puzzle.generators().iter().map(|each| reduced.restrict(each)).collect_vec();
+            let Some(indexing) = Indexing::new(&reduced, std::slice::from_ref(&terms)) else {
                 continue;
             };
-            let (look, rng) = (&board.look, &mut fastrand::Rng::with_seed(seed));
-            let solved = ranking.position(ranking.rank(&look.solved));
-            assert_eq!(solved, look.canonical(look.solved.clone()), "seed {seed}");
-            let moves = RankMoves::new(&ranking, &terms, (seed % 2) << 15);
-            let mut mover = moves.mover(&ranking);
+            let (coloring, rng) = (&reduced.coloring, &mut fastrand::Rng::with_seed(seed));
+            let solved = indexing.position(indexing.ordinal(&coloring.solved));
+            assert_eq!(solved, coloring.canonical(coloring.solved.clone()), "seed {seed}");
+            let moves = OrdinalMoves::new(&indexing, &terms, (seed % 2) << 15);
+            let mut mover = moves.mover(&indexing);
             for _ in 0..10 {
-                let rank = rng.u64(..ranking.size());
-                let position = ranking.position(rank);
-                assert_eq!(ranking.rank(&position), rank, "seed {seed}");
+                let ordinal = rng.u64(..indexing.size());
+                let position = indexing.position(ordinal);
+                assert_eq!(indexing.ordinal(&position), ordinal, "seed {seed}");
                 let mut neighbours = Vec::new();
-                mover.append_neighbours(rank, &mut neighbours);
-                let expected = terms.iter().map(|term| look.canonical(look.apply(&position, term)));
-                let found = neighbours.iter().map(|&rank| ranking.position(rank));
+                mover.append_neighbours(ordinal, &mut neighbours);
+                let expected =
+                    terms.iter().map(|term| coloring.canonical(coloring.apply(&position, term)));
+                let found = neighbours.iter().map(|&ordinal| indexing.position(ordinal));
                 assert_eq!(found.collect_vec(), expected.collect_vec(), "seed {seed}");
             }
         }

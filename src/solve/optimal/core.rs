@@ -1,33 +1,33 @@
-//! The positions nearest to solved, held exactly. Spheres further out are filled from its rim, so
-//! they are spared most of the sequences that lead to the same position.
+//! The positions nearest to solved, held exactly. Spheres further out are filled from its frontier,
+//! so they are spared most of the sequences that lead to the same position.
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::grammar::{Edge, Grammar};
+use super::canonical::{CanonicalSequences, Edge};
 use crate::sweep::hash;
-use crate::sweep::{Fan, Scratch};
+use crate::sweep::{MoveTable, Scratch};
 
 /// A breadth-first search in term order, so each position is found by its first sequence, and the
 /// grammar allows that sequence to go on to all that lie behind it.
-pub(super) struct Nucleus {
+pub(super) struct Core {
     words: usize,
     /// Level by level.
     keys: Vec<u64>,
     numbers: HashTable<u32>,
     goals: usize,
     /// The last edge of each position of the newest level.
-    rim: Vec<Edge>,
+    frontier: Vec<Edge>,
     depth: usize,
 }
 
-impl Nucleus {
+impl Core {
     pub(super) fn new(goals: &[Vec<u64>]) -> Self {
         let (words, keys, numbers) = (goals[0].len(), Vec::new(), HashTable::new());
-        let mut nucleus = Self { words, keys, numbers, goals: 0, rim: Vec::new(), depth: 0 };
-        goals.iter().for_each(|goal| nucleus.add(goal, Grammar::START));
-        nucleus.goals = nucleus.rim.len();
-        nucleus
+        let mut core = Self { words, keys, numbers, goals: 0, frontier: Vec::new(), depth: 0 };
+        goals.iter().for_each(|goal| core.add(goal, CanonicalSequences::START));
+        core.goals = core.frontier.len();
+        core
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -35,8 +35,8 @@ impl Nucleus {
     }
 
     /// The newest level's keys and edges.
-    pub(super) fn rim(&self) -> (&[u64], &[Edge]) {
-        (&self.keys[self.keys.len() - self.rim.len() * self.words..], &self.rim)
+    pub(super) fn frontier(&self) -> (&[u64], &[Edge]) {
+        (&self.keys[self.keys.len() - self.frontier.len() * self.words..], &self.frontier)
     }
 
     pub(super) fn is_goal(&self, key: &[u64]) -> bool {
@@ -49,13 +49,13 @@ impl Nucleus {
         (self.numbers.len() as f64 + more) * (16 * self.words + 20) as f64
     }
 
-    pub(super) fn advance(&mut self, fan: &Fan, grammar: &Grammar) {
+    pub(super) fn advance(&mut self, move_table: &MoveTable, canonical: &CanonicalSequences) {
         let (mut scratch, mut neighbours) = (Scratch::default(), Vec::new());
-        let rim = std::mem::take(&mut self.rim);
-        for (number, last) in ((self.numbers.len() - rim.len()) as u32..).zip(rim) {
-            let (key, edges) = (key_at(&self.keys, self.words, number), grammar.after(last));
+        let frontier = std::mem::take(&mut self.frontier);
+        for (number, last) in ((self.numbers.len() - frontier.len()) as u32..).zip(frontier) {
+            let (key, edges) = (key_at(&self.keys, self.words, number), canonical.after(last));
             neighbours.clear();
-            fan.spread(key, grammar.terms(edges.clone()), &mut scratch, &mut neighbours);
+            move_table.spread(key, canonical.terms(edges.clone()), &mut scratch, &mut neighbours);
             for (key, edge) in neighbours.chunks_exact(self.words).zip(edges) {
                 self.add(key, Edge(edge));
             }
@@ -70,7 +70,7 @@ impl Nucleus {
         if let Entry::Vacant(entry) = entry {
             entry.insert(next as u32);
             self.keys.extend_from_slice(key);
-            self.rim.push(edge);
+            self.frontier.push(edge);
         }
     }
 }

@@ -1,10 +1,10 @@
-//! The digit of a rank that says how one component's pieces are twisted.
+//! The digit of an ordinal that says how one component's pieces are twisted.
 
 use itertools::Itertools;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use crate::puzzle::{Component, Kind, Look, Piece, Slot, Transformation};
+use crate::puzzle::{Coloring, Component, Kind, Piece, Slot, Transformation};
 
 /// Numbers the twists that show in a component, slot by slot.
 #[derive(Clone, Debug)]
@@ -28,16 +28,17 @@ enum Law {
 impl Twisting {
     /// `recolors` says that pieces here may change their kind. `None` if the twists are too many.
     pub(super) fn new(
-        look: &Look,
+        coloring: &Coloring,
         component: &Component,
         terms: &[&Transformation],
         recolors: bool,
     ) -> Option<Self> {
-        let kinds = component.slots.iter().map(|slot| look.solved.pieces[slot.index()].kind);
-        let shown = kinds.map(|kind| look.shown_twists[kind.index()]).collect_vec();
+        let kinds = component.slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind);
+        let shown = kinds.map(|kind| coloring.shown_twists[kind.index()]).collect_vec();
         let common = shown.iter().fold(0, |gcd, each| each.gcd(&gcd));
-        let frame = (common > 1 && !recolors).then(|| Law::frame(look, component, terms, common));
-        let law = frame.flatten().unwrap_or_else(|| Law::sum(look, component, terms, common));
+        let frame =
+            (common > 1 && !recolors).then(|| Law::frame(coloring, component, terms, common));
+        let law = frame.flatten().unwrap_or_else(|| Law::sum(coloring, component, terms, common));
         let product =
             |step| shown.iter().try_fold(1u64, |all, each| all.checked_mul(u64::from(each / step)));
         let (size, offsets_agree) = match &law {
@@ -51,10 +52,10 @@ impl Twisting {
     }
 
     #[inline(always)]
-    pub(super) fn rank(&self, shown_twists: &[u32], piece_in: impl Fn(Slot) -> Piece) -> u64 {
+    pub(super) fn ordinal(&self, shown_twists: &[u32], piece_in: impl Fn(Slot) -> Piece) -> u64 {
         let number = |step: u32| {
-            self.slots.iter().map(|&slot| piece_in(slot)).fold(0, |rank, piece| {
-                rank * u64::from(shown_twists[piece.kind.index()] / step)
+            self.slots.iter().map(|&slot| piece_in(slot)).fold(0, |ordinal, piece| {
+                ordinal * u64::from(shown_twists[piece.kind.index()] / step)
                     + u64::from(piece.twist / step)
             })
         };
@@ -65,7 +66,7 @@ impl Twisting {
     }
 
     /// Sets the twists in this component. Unless it ignores the kinds, they must be in place.
-    pub(super) fn unrank(&self, shown_twists: &[u32], rank: u64, pieces: &mut [Piece]) {
+    pub(super) fn position_at(&self, shown_twists: &[u32], ordinal: u64, pieces: &mut [Piece]) {
         let mut spell = |mut rest: u64, step: u32| {
             for slot in self.slots.iter().rev() {
                 let piece = &mut pieces[slot.index()];
@@ -76,13 +77,13 @@ impl Twisting {
         };
         match &self.law {
             &Law::Sum { modulus, residue } => {
-                spell(rank * u64::from(modulus), 1);
+                spell(ordinal * u64::from(modulus), 1);
                 let sum = twist_sum(&self.slots, modulus, |slot| pieces[slot.index()].twist);
                 let last = self.slots[self.slots.len() - 1];
                 pieces[last.index()].twist += (residue + modulus - sum) % modulus;
             }
             Law::Frame { modulus, of_slot, of_kind } => {
-                spell(rank, *modulus);
+                spell(ordinal, *modulus);
                 for slot in &self.slots {
                     let piece = &mut pieces[slot.index()];
                     piece.twist += (of_slot[slot] + of_kind[&piece.kind]) % modulus;
@@ -94,18 +95,23 @@ impl Twisting {
 
 impl Law {
     /// `common` divides the number of twists that each piece shows.
-    fn sum(look: &Look, component: &Component, terms: &[&Transformation], common: u32) -> Self {
+    fn sum(
+        coloring: &Coloring,
+        component: &Component,
+        terms: &[&Transformation],
+        common: u32,
+    ) -> Self {
         let slots = &component.slots;
         let gains =
             terms.iter().map(|term| twist_sum(slots, common, |slot| term.arrival(slot).twist));
         let modulus = gains.fold(common, |gcd, gain| gcd.gcd(&gain));
-        let residue = twist_sum(slots, modulus, |slot| look.solved.pieces[slot.index()].twist);
+        let residue = twist_sum(slots, modulus, |slot| coloring.solved.pieces[slot.index()].twist);
         Self::Sum { modulus, residue }
     }
 
     /// Finds the offsets along a spanning tree. `None` if they hold only modulo 1.
     fn frame(
-        look: &Look,
+        coloring: &Coloring,
         component: &Component,
         terms: &[&Transformation],
         common: u32,
@@ -125,7 +131,7 @@ impl Law {
         }
         let mut of_kind = FxHashMap::default();
         for slot in &component.slots {
-            let piece = look.solved.pieces[slot.index()];
+            let piece = coloring.solved.pieces[slot.index()];
             let offset = (piece.twist + common - of_slot.get(slot)?) % common;
             modulus = modulus.gcd(&of_kind.entry(piece.kind).or_insert(offset).abs_diff(offset));
         }

@@ -21,24 +21,25 @@ const MAX_COUNT: f64 = 1e200;
 pub(super) struct Edge(pub u32);
 
 /// A finite automaton over a metric's terms.
-pub(super) struct Grammar {
+pub(super) struct CanonicalSequences {
     /// For each edge, its term and its state. Those of a state lie together, in term order.
     terms: Vec<u32>,
     states: Vec<u32>,
     edges_of: Vec<Range<u32>>,
 }
 
-impl Grammar {
+impl CanonicalSequences {
     /// The edge that every sequence has behind it.
     pub(super) const START: Edge = Edge(0);
 
-    /// With `keeps_ties`, a sequence is ruled out only by a shorter one, so every shortest solution stays.
+    /// With `keeps_ties`, a sequence is ruled out only by a shorter one, so every shortest solution
+    /// stays.
     pub(super) fn new(terms: &[Transformation], keeps_ties: bool) -> Self {
         // At first each sequence that is kept has the number of its last edge, and its own state.
-        let mut grammar = Self { terms: vec![u32::MAX], states: vec![0], edges_of: Vec::new() };
+        let mut canonical = Self { terms: vec![u32::MAX], states: vec![0], edges_of: Vec::new() };
         let Some(twists) = terms.first().map(Transformation::twists) else {
-            grammar.edges_of.push(0..0);
-            return grammar;
+            canonical.edges_of.push(0..0);
+            return canonical;
         };
         let mut level = vec![Transformation::identity(twists)];
         let mut lengths = FxHashMap::from_iter([(level[0].clone(), 0)]);
@@ -50,12 +51,12 @@ impl Grammar {
                 break;
             }
             for effect in std::mem::take(&mut level) {
-                let start = grammar.terms.len() as u32;
-                let candidates: Vec<(u32, u32)> = match grammar.edges_of.len() {
+                let start = canonical.terms.len() as u32;
+                let candidates: Vec<(u32, u32)> = match canonical.edges_of.len() {
                     0 => (0..terms.len() as u32).map(|term| (term, 0)).collect(),
                     sequence => {
-                        let edges = grammar.edges_of[without_first[sequence] as usize].clone();
-                        edges.map(|edge| (grammar.terms[edge as usize], edge)).collect()
+                        let edges = canonical.edges_of[without_first[sequence] as usize].clone();
+                        edges.map(|edge| (canonical.terms[edge as usize], edge)).collect()
                     }
                 };
                 for (term, tail) in candidates {
@@ -63,18 +64,18 @@ impl Grammar {
                     if lengths.get(&longer).is_none_or(|&known| keeps_ties && known == length) {
                         lengths.insert(longer.clone(), length);
                         level.push(longer);
-                        grammar.terms.push(term);
+                        canonical.terms.push(term);
                         without_first.push(tail);
                     }
                 }
-                grammar.edges_of.push(start..grammar.terms.len() as u32);
+                canonical.edges_of.push(start..canonical.terms.len() as u32);
             }
         }
         // The longest sequences have no edges of their own, and forget their first term.
-        let listed = grammar.edges_of.len() as u32;
+        let listed = canonical.edges_of.len() as u32;
         let state = |(own, tail)| if own < listed { own } else { tail };
-        grammar.states = (0..).zip(without_first).map(state).collect();
-        grammar
+        canonical.states = (0..).zip(without_first).map(state).collect();
+        canonical
     }
 
     /// The numbers of the edges that may follow `edge`.

@@ -5,14 +5,15 @@ use itertools::Itertools;
 use crate::group::{exchangeable, regions};
 use crate::lean::LeanSorted;
 use crate::puzzle::{
-    Arrival, Component, Kind, Look, Piece, Position, Slot, Term, Transformation, Twists, components,
+    Arrival, Coloring, Component, Kind, Piece, Position, Slot, Term, Transformation, Twists,
+    components,
 };
 
-/// A puzzle cut down to the slots whose look some moves can change, with slots and kinds numbered
+/// A puzzle cut down to the slots in which some moves can show, with slots and kinds numbered
 /// afresh. Each kind lies in one component, and every recoloring keeps each kind in its component.
 #[derive(Clone, Debug)]
-pub(crate) struct Board {
-    pub look: Look,
+pub(crate) struct ReducedPuzzle {
+    pub coloring: Coloring,
     pub twists: Twists,
     /// Every slot is in one.
     pub components: Vec<Component>,
@@ -21,13 +22,13 @@ pub(crate) struct Board {
     puzzle_solved: Position,
 }
 
-impl Board {
-    pub(crate) fn new(look: &Look, moves: &[Transformation]) -> Self {
-        let pieces = &look.solved.pieces;
+impl ReducedPuzzle {
+    pub(crate) fn new(coloring: &Coloring, moves: &[Transformation]) -> Self {
+        let pieces = &coloring.solved.pieces;
         let mut changing = components(moves);
         changing.retain(|component| {
             let first = pieces[component.slots[0].index()];
-            look.shown_twists[first.kind.index()] > 1
+            coloring.shown_twists[first.kind.index()] > 1
                 || component.slots.iter().any(|slot| pieces[slot.index()] != first)
         });
         let mut component_of: Vec<Option<usize>> = vec![None; pieces.len()];
@@ -43,26 +44,29 @@ impl Board {
             let Piece { kind, twist } = pieces[slot];
             Piece { kind: Kind::new(kinds.partition_point(|&other| other < (kind, at))), twist }
         };
-        let board_look = Look {
+        let reduced_coloring = Coloring {
             solved: Position { pieces: kept().map(piece).collect() },
-            shown_twists: kinds.iter().map(|(kind, _)| look.shown_twists[kind.index()]).collect(),
-            interchangeable: exchangeable_colors(look, &changing, &kinds),
+            shown_twists: kinds
+                .iter()
+                .map(|(kind, _)| coloring.shown_twists[kind.index()])
+                .collect(),
+            interchangeable: exchangeable_colors(coloring, &changing, &kinds),
         };
         let twists = kept().map(|(_, at)| changing[at].twists).collect();
         for slot in changing.iter_mut().flat_map(|component| &mut component.slots) {
             *slot = Slot::new(puzzle_slots.partition_point(|other| other < slot));
         }
         Self {
-            look: board_look,
+            coloring: reduced_coloring,
             twists,
             components: changing,
             puzzle_slots,
             puzzle_kinds: kinds.iter().map(|&(kind, _)| kind).collect(),
-            puzzle_solved: look.solved.clone(),
+            puzzle_solved: coloring.solved.clone(),
         }
     }
 
-    /// What a product of the board's moves does to the board's slots.
+    /// What a product of the reduced puzzle's moves does to the reduced puzzle's slots.
     pub(crate) fn restrict(&self, transformation: &Transformation) -> Transformation {
         let arrivals = self.puzzle_slots.iter().map(|&from| {
             let Arrival { slot, twist } = transformation.arrival(from);
@@ -72,16 +76,17 @@ impl Board {
         Transformation::new(&self.twists, arrivals.collect())
     }
 
-    /// What `terms` do to the board. Those that do nothing, or what an earlier one does, are left out.
+    /// What `terms` do to the reduced puzzle. Those that do nothing, or what an earlier one does,
+    /// are left out.
     pub(crate) fn restrict_terms(&self, terms: Vec<Term>) -> Vec<Term> {
-        let on_board =
+        let restricted =
             |term: Term| Term { transformation: self.restrict(&term.transformation), ..term };
-        let terms = terms.into_iter().map(on_board);
+        let terms = terms.into_iter().map(restricted);
         let terms = terms.filter(|term| !term.transformation.is_identity());
         terms.unique_by(|term| term.transformation.clone()).collect()
     }
 
-    /// For each slot of the board, that slot of the whole puzzle. They ascend.
+    /// For each slot of the reduced puzzle, that slot of the whole puzzle. They ascend.
     pub(crate) fn puzzle_slots(&self) -> &[Slot] {
         &self.puzzle_slots
     }
@@ -96,17 +101,17 @@ impl Board {
     }
 }
 
-/// The sets of colors that can really trade places, in the board's kinds.
+/// The sets of colors that can really trade places, in the reduced puzzle's kinds.
 fn exchangeable_colors(
-    look: &Look,
+    coloring: &Coloring,
     changing: &[Component],
-    board_kinds: &[(Kind, usize)],
+    reduced_kinds: &[(Kind, usize)],
 ) -> Vec<Vec<Vec<Kind>>> {
-    let on_board = |kind: &Kind| {
-        let start = board_kinds.partition_point(|(other, _)| other < kind);
-        (start..board_kinds.partition_point(|(other, _)| other <= kind)).map(Kind::new)
+    let restricted = |kind: &Kind| {
+        let start = reduced_kinds.partition_point(|(other, _)| other < kind);
+        (start..reduced_kinds.partition_point(|(other, _)| other <= kind)).map(Kind::new)
     };
-    let color = |kinds: &Vec<Kind>| kinds.iter().flat_map(on_board).collect();
-    let sets = exchangeable(look, &regions(look.solved.pieces.len(), changing));
+    let color = |kinds: &Vec<Kind>| kinds.iter().flat_map(restricted).collect();
+    let sets = exchangeable(coloring, &regions(coloring.solved.pieces.len(), changing));
     sets.iter().map(|set| set.iter().map(color).collect()).collect()
 }

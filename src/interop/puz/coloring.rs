@@ -7,13 +7,13 @@ use super::lists::Lists;
 use crate::interop::wrap::wrap;
 use crate::puzzle::{Label, Piece, Position, Puzzle, Slot};
 
-pub(super) fn look_statements(lists: &Lists) -> Vec<String> {
-    let (puzzle, look) = (lists.puzzle, &lists.puzzle.look);
+pub(super) fn coloring_statements(lists: &Lists) -> Vec<String> {
+    let (puzzle, coloring) = (lists.puzzle, &lists.puzzle.coloring);
     let color = |_, piece: &Piece| match &puzzle.kinds[piece.kind.index()].label {
         Label::Color(color) => Some(format!("color {color} =")),
         _ => None,
     };
-    let hidden = |slot: usize, piece: &Piece| match look.shown_twists[piece.kind.index()] {
+    let hidden = |slot: usize, piece: &Piece| match coloring.shown_twists[piece.kind.index()] {
         _ if puzzle.kinds[piece.kind.index()].label == Label::Blank => Some("ignore pieces".into()),
         shown if shown == puzzle.twists[slot] => None,
         1 => Some("ignore twist".into()),
@@ -30,7 +30,7 @@ pub(super) fn look_statements(lists: &Lists) -> Vec<String> {
     let twists = twists.collect_vec();
     let twisted = (!twists.is_empty()).then(|| wrap("twisted", twists, ","));
 
-    let sets = look
+    let sets = coloring
         .interchangeable
         .iter()
         .map(|set| wrap("interchangeable", set.iter().map(|color| puzzle.word_for(color[0])), ","));
@@ -43,7 +43,7 @@ fn slots_by(
     said: impl Fn(usize, &Piece) -> Option<String>,
 ) -> IndexMap<String, Vec<Slot>> {
     let mut groups: IndexMap<String, Vec<Slot>> = IndexMap::new();
-    for (slot, piece) in puzzle.look.solved.pieces.iter().enumerate() {
+    for (slot, piece) in puzzle.coloring.solved.pieces.iter().enumerate() {
         if let Some(words) = said(slot, piece) {
             groups.entry(words).or_default().push(Slot::new(slot));
         }
@@ -53,8 +53,8 @@ fn slots_by(
 
 pub(super) fn solved_statements(puzzle: &Puzzle) -> Vec<String> {
     let set = &puzzle.solved_set;
-    let canonical = |position: &Position| puzzle.look.canonical(position.clone());
-    let first = canonical(&puzzle.look.solved);
+    let canonical = |position: &Position| puzzle.coloring.canonical(position.clone());
+    let first = canonical(&puzzle.coloring.solved);
     let listed = set.listed.iter().filter(|&position| canonical(position) != first);
     let listed = listed.unique().map(|position| also_statement(puzzle, position));
     let rotates = set.any_rotation && !puzzle.rotations.is_empty();
@@ -69,7 +69,7 @@ fn also_statement(puzzle: &Puzzle, position: &Position) -> String {
     };
     let orbits = puzzle.orbits.iter().filter_map(|orbit| {
         let [own, first] =
-            [position, &puzzle.look.solved].map(|it| &it.pieces[orbit.slot_range.clone()]);
+            [position, &puzzle.coloring.solved].map(|it| &it.pieces[orbit.slot_range.clone()]);
         (own != first).then(|| format!("{}: {}", orbit.name, own.iter().map(word).format(" ")))
     });
     wrap("solved also =", { orbits }.join("; ").split(' '), ",")

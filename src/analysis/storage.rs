@@ -7,19 +7,19 @@ use itertools::Itertools;
 use super::{AnalysisOptions, Job};
 use crate::plan::{Engine, Plan};
 use crate::puzzle::{Metric, Puzzle};
-use crate::search::Site;
+use crate::search::Storage;
 use crate::store::{Checkpoint, Exchange, Identity, StorageError, Volume, fingerprint};
 
-/// Every rank calls this, and all get a site or none does.
+/// Every rank calls this, and all get storage or none does.
 pub(super) fn open<'a>(
     puzzle: &Puzzle,
     jobs: &[Job],
     options: &AnalysisOptions,
     ranks: &'a dyn Exchange,
-) -> Result<Site<'a>, StorageError> {
-    let mut site = Site::new(ranks);
+) -> Result<Storage<'a>, StorageError> {
+    let mut storage = Storage::new(ranks);
     if ranks.ranks() == 1 && options.checkpoint.is_none() && options.scratch.is_none() {
-        return Ok(site);
+        return Ok(storage);
     }
     let identity = Identity {
         description: format!(
@@ -45,15 +45,16 @@ pub(super) fn open<'a>(
     if let Some(folder) = &options.scratch {
         let made = fs::create_dir_all(folder)
             .map_err(|error| StorageError::of("keep scratch files in", folder, error));
-        site.settle(made.and_then(|()| Volume::temporary(folder)))?;
-        site.scratch = Some(folder.clone());
+        storage.settle(made.and_then(|()| Volume::temporary(folder)))?;
+        storage.scratch = Some(folder.clone());
     }
     if let Some(folder) = &options.checkpoint {
         let claimed = (ranks.rank() == 0).then(|| Checkpoint::claim(folder, identity));
-        let claimed = site.settle(claimed.transpose())?;
-        site.checkpoint = Some(site.settle(claimed.map_or_else(|| Checkpoint::join(folder), Ok))?);
+        let claimed = storage.settle(claimed.transpose())?;
+        storage.checkpoint =
+            Some(storage.settle(claimed.map_or_else(|| Checkpoint::join(folder), Ok))?);
     }
-    Ok(site)
+    Ok(storage)
 }
 
 /// A sweep keeps its positions in the memory of one process.
@@ -72,13 +73,13 @@ pub(crate) fn refuse_for_sweep(
 }
 
 /// Refuses a plan whose files would not fit.
-pub(super) fn check_room(site: &Site, plan: &Plan) -> Result<(), StorageError> {
-    let is_shared = site.checkpoint.as_ref().is_some_and(Checkpoint::is_shared);
-    let sharers: u64 = site.ranks.gather(vec![is_shared.into()]).concat().into_iter().sum();
-    let writers = if is_shared { sharers } else { site.ranks.neighbours() as u64 };
+pub(super) fn check_room(storage: &Storage, plan: &Plan) -> Result<(), StorageError> {
+    let is_shared = storage.checkpoint.as_ref().is_some_and(Checkpoint::is_shared);
+    let sharers: u64 = storage.ranks.gather(vec![is_shared.into()]).concat().into_iter().sum();
+    let writers = if is_shared { sharers } else { storage.ranks.neighbours() as u64 };
     let needed_bytes = plan.cost.flow.disk_bytes as u64 * writers;
-    let kept = site.checkpoint.as_ref().map_or(0, Checkpoint::level_bytes);
-    let fits = |free: Option<u64>| match (site.folder(), free) {
+    let kept = storage.checkpoint.as_ref().map_or(0, Checkpoint::level_bytes);
+    let fits = |free: Option<u64>| match (storage.folder(), free) {
         (Some(folder), Some(free)) if free + kept < needed_bytes => Err(StorageError::NoRoom {
             folder: folder.into(),
             needed_bytes,
@@ -86,5 +87,5 @@ pub(super) fn check_room(site: &Site, plan: &Plan) -> Result<(), StorageError> {
         }),
         _ => Ok(()),
     };
-    site.settle(site.free_bytes().and_then(fits))
+    storage.settle(storage.free_bytes().and_then(fits))
 }

@@ -3,15 +3,15 @@
 use super::{Event, Supervision};
 use crate::puzzle::Transformation;
 use crate::search::Stop;
-use crate::space::Board;
+use crate::space::ReducedPuzzle;
 use crate::store::{Cache, Label, Words, fingerprint};
 
 /// A table is kept if it is expected to take this long on one thread.
 const SLOW_NANOSECONDS: f64 = 2e8;
 const NANOSECONDS_TO_LOAD_A_WORD: f64 = 4.0;
 
-/// The tables of one board and metric.
-pub(super) struct Shelf {
+/// The tables of one reduced puzzle and metric.
+pub(super) struct TableCache {
     cache: Option<Cache>,
     meaning: u128,
     puzzle: String,
@@ -29,17 +29,17 @@ pub(super) struct Wanted {
     pub nanoseconds: f64,
 }
 
-impl Shelf {
+impl TableCache {
     /// `names` are the puzzle's and the metric's.
     pub(super) fn new(
         cache: Option<Cache>,
-        board: &Board,
+        reduced: &ReducedPuzzle,
         terms_and_goals: [&[Transformation]; 2],
         names: [&str; 2],
     ) -> Self {
         // Another release may number positions in another way.
         let program = (env!("CARGO_PKG_VERSION"), cfg!(target_endian = "little"));
-        let meaning = fingerprint((program, &board.twists, &board.look, terms_and_goals));
+        let meaning = fingerprint((program, &reduced.twists, &reduced.coloring, terms_and_goals));
         let [puzzle, metric] = names.map(String::from);
         Self { cache, meaning, puzzle, metric, slow_nanoseconds: SLOW_NANOSECONDS }
     }
