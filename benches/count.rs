@@ -2,8 +2,7 @@
 //!
 //! `count` also finds the positions and the laws, and its time is that of the whole process.
 
-#[path = "../tests/puzzles/mod.rs"]
-mod puzzles;
+use puzzengine::testing::large;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -31,10 +30,10 @@ fn main() {
         eprintln!("This benchmark needs GAP as `gap`. Debian has it as gap-core.");
         std::process::exit(1);
     }
-    let cube = |size| (format!("{size}x{size}x{size} cube"), puzzles::cube(size));
+    let cube = |size| (format!("{size}x{size}x{size} cube"), large::cube(size));
     let mut cases: Vec<_> = (3..=7).map(cube).collect();
-    cases.push(("Megaminx".into(), puzzles::megaminx()));
-    cases.push(("Two rings, 300 beads".into(), puzzles::rings(151)));
+    cases.push(("Megaminx".into(), large::megaminx()));
+    cases.push(("Two rings, 300 beads".into(), large::rings(151)));
 
     println!("| Puzzle | `count` | GAP's `Size` | Ratio | GAP's process | Ratio |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: |");

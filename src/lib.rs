@@ -1,88 +1,48 @@
-//! Counts, explains and searches twisty and rotational puzzles.
+//! Counts, explains, searches, solves and draws twisty and rotational puzzles.
 //!
-//! Read a definition with [`Puzzle::load`] or [`Puzzle::parse`], then ask for its
-//! [count and laws](Puzzle::count) or its [distance tables](Puzzle::analyze). Without the default
-//! feature `cli`, the crate leaves out the command line and its dependencies.
+//! Read a definition with [`Puzzle::load`] or [`Puzzle::parse`]. All that the command `puzzengine`
+//! does is then a method of that [`Puzzle`], of a [`Position`] or of a [`Sequence`]. Long work
+//! takes a [`Control`], which limits its memory and time, cancels it and hears of its progress. It
+//! runs on the threads of rayon's current pool. Without the default feature `cli`, the crate leaves
+//! out the command and its dependencies.
 //!
 //! ```
-//! use puzzengine::{AnalysisOptions, Puzzle};
+//! use puzzengine::{AnalysisOptions, Puzzle, SolveOptions};
 //!
 //! let puzzle = Puzzle::load("floppy")?; // a path, or a built-in puzzle
 //! let analysis = puzzle.analyze(&AnalysisOptions::default())?;
 //! assert_eq!(analysis.tables[0].counts, [1, 4, 10, 24, 53, 64, 31, 4, 1]);
+//!
+//! let position = puzzle.solved().apply(&puzzle.sequence("R F L")?)?;
+//! let answer = puzzle.solver(&SolveOptions::default())?.solve(&position)?;
+//! assert_eq!(answer.solutions(), ["L F R"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Some of what the crate can do is reached only through the command line.
+#![warn(missing_docs)]
+// The language server reaches some of the language that nothing else does.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod lean;
-
-mod geometry;
-
-mod puzzle;
-
-mod circles;
-
-mod language;
-
-mod interop;
-
-mod group;
-
-mod space;
-
-mod invariant;
-
-mod count;
-
-mod store;
-
-mod search;
-
-mod sweep;
-
-mod plan;
-
-mod analysis;
-
-mod solve;
-
-mod algs;
-
-#[cfg(feature = "cli")]
-mod method;
-
-#[cfg(feature = "cli")]
+mod api;
 mod draw;
-
-#[cfg(feature = "cli")]
-mod page;
-
-#[cfg(feature = "cli")]
 mod formatter;
-
+mod interop;
+mod language;
 #[cfg(feature = "cli")]
 mod lsp;
-
-#[cfg(feature = "cli")]
+mod page;
 mod report;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "testing")]
 #[doc(hidden)]
-pub mod cli;
+pub mod testing;
 
-#[cfg(test)]
-mod testing;
-
-pub use analysis::{
-    Analysis, AnalysisError, AnalysisOptions, Coverage, Cutoff, Example, Hardest, Joint, Table,
-};
-pub use count::{Count, CountError};
-pub use group::GroupTooLarge;
-pub use invariant::Law;
+pub use api::*;
+pub use formatter::{starter, tidy, tidy_file};
+pub use interop::{Export, Graph};
 pub use language::{Diagnostic, ReadError, Severity};
-pub use plan::Engine;
-pub use puzzle::Puzzle;
-pub use solve::{Given, Outcome, SolveOptions, SolvingError};
-pub use store::StorageError;
+#[cfg(feature = "cli")]
+pub use lsp::serve_editor;
+#[cfg(feature = "cli")]
+pub use report::draw_diagnostics;
+pub use report::{CacheReport, Explanation, Plan};

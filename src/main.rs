@@ -1,8 +1,10 @@
-//! The `puzzengine` command.
+//! The `puzzengine` command. It is a client of the library's public interface.
+
+mod cli;
 
 #[global_allocator]
-static ALLOCATOR: puzzengine::cli::Allocator = puzzengine::cli::Allocator;
+static ALLOCATOR: cli::Allocator = cli::Allocator;
 
 fn main() -> std::process::ExitCode {
-    puzzengine::cli::main()
+    cli::main()
 }

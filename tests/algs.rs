@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::common::run;
-use crate::puzzles;
+use puzzengine::testing::large;
 
 fn algs(text: &str, arguments: &[&str]) -> Value {
     run(&[("big.puz", text)], &[&["algs", "--format", "json"], arguments].concat()).json(0)
@@ -90,7 +90,7 @@ fn the_default_rises_to_the_fewest_pieces_that_any_effect_has() {
 #[test]
 #[ignore = "takes some seconds"]
 fn a_cube_gets_commutators_for_its_3_cycles_and_twists() {
-    let text = puzzles::cube(3).lines().map(without_middles).join("\n");
+    let text = large::cube(3).lines().map(without_middles).join("\n");
     let report = algs(&text, &["big.puz", "--max-depth", "40", "--memory", "4M"]);
     // 3-cycles of corners and of edges, two and three twisted corners, and two flipped edges.
     assert_eq!(list(&report).len(), 56 * 2 * 9 + 220 * 2 * 4 + 28 * 2 + 56 * 2 + 66);
@@ -106,13 +106,13 @@ fn without_middles(line: &str) -> String {
 #[test]
 #[ignore = "takes some twenty seconds"]
 fn larger_puzzles_get_commutators() {
-    let text = puzzles::megaminx();
+    let text = large::megaminx();
     let report = algs(&text, &["big.puz"]);
     assert_eq!(list(&report).len(), 1140 * 2 * 9 + 4060 * 2 * 4 + 190 * 2 + 1140 * 2 + 435);
     assert!(list(&report).iter().all(|alg| alg["sequence"].as_str().unwrap().contains('[')));
     check_by_explain(&text, &report);
 
     // Two beads of different colors, of which there are 10, 9, 10 and 9.
-    let report = algs(&puzzles::rings(20), &["big.puz", "--max-pieces", "2"]);
+    let report = algs(&large::rings(20), &["big.puz", "--max-pieces", "2"]);
     assert_eq!(list(&report).len(), 100 + 81 + 4 * 90);
 }

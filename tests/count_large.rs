@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::common;
-use crate::puzzles::{cube, megaminx, rings};
+use puzzengine::testing::large::{cube, megaminx, rings};
 
 /// The group's order and the number of positions.
 fn count(text: &str) -> [BigUint; 2] {

@@ -8,7 +8,7 @@ use puzzengine::Puzzle;
 use serde_json::{Value, json};
 
 use crate::common;
-use crate::puzzles;
+use puzzengine::testing::large;
 
 /// Its centres are left out.
 const CUBE: &str = "puzzle \"Cube\"
@@ -237,17 +237,17 @@ fn a_twist_sum_has_any_modulus() {
 
 #[test]
 fn large_puzzles_are_complete() {
-    let seven = counted(&puzzles::cube(7), &[]);
+    let seven = counted(&large::cube(7), &[]);
     assert_eq!(seven["invariants"]["complete"], true);
     // The count without the middle centres' twists is 1.95 · 10^160. Showing them gives 4^6 / 2 more.
     let positions: BigUint = seven["positions"].as_str().unwrap().parse().unwrap();
     let plain = (positions / 2048u32).to_string();
     assert_eq!((&plain[..14], plain.len()), ("19500551183731", 161));
-    insta::assert_snapshot!(run(&puzzles::cube(7), &[]).stdout);
+    insta::assert_snapshot!(run(&large::cube(7), &[]).stdout);
 
-    let megaminx = counted(&puzzles::megaminx(), &[]);
+    let megaminx = counted(&large::megaminx(), &[]);
     assert_eq!(of_laws(&megaminx, "factor"), ["2", "2", "2", "3"]);
-    for count in [megaminx, counted(&puzzles::rings(150), &[])] {
+    for count in [megaminx, counted(&large::rings(150), &[])] {
         assert_eq!(count["invariants"]["complete"], true);
     }
 }

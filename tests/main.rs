@@ -25,7 +25,6 @@ mod notation;
 #[cfg(unix)]
 mod output;
 mod pictures;
-mod puzzles;
 mod scramble;
 mod solve;
 mod solve_batch;

@@ -1,15 +1,12 @@
 //! `algs`: the shortest sequences that affect few pieces.
 
 use clap::{Args, value_parser};
+use puzzengine::AlgsOptions;
 
 use super::common::Common;
 use super::failure::Failure;
-use super::output::{print, print_json};
-use super::plainness::refuse_rules_and_costs;
-use super::subject::PuzzleFile;
-use crate::algs::{Wanted, find_algs};
-use crate::language::read_slots;
-use crate::report::{AlgsJson, algs_text};
+use super::output::print_result;
+use super::subject::{PuzzleFile, hint_at_rotations};
 
 #[derive(Args)]
 pub(super) struct Algs {
@@ -25,28 +22,20 @@ pub(super) struct Algs {
 
 impl Algs {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
-        let json = common.wants_json();
-        let subject = self.file.load(common)?;
-        subject.hint_at_rotations(common);
-        let (puzzle, metric) = subject.in_one_metric(common, "algs")?;
-        let puzzle = &*puzzle;
-        refuse_rules_and_costs(puzzle, metric, "algs")?;
-        let within = self.within.as_ref().map(|text| read_slots(puzzle, "--within", text));
-        let wanted = Wanted {
-            max_pieces: self.max_pieces.map(|pieces| pieces as usize),
-            within: within.transpose()?,
-            max_depth: common.max_depth,
-            memory: common.memory,
-        };
-        let algs = find_algs(puzzle, metric, &wanted)?;
-        if json {
-            print_json(&AlgsJson::new(&metric.name, &algs))?;
+        let puzzle = self.file.load(common)?;
+        hint_at_rotations(&puzzle, common);
+        let mut options = AlgsOptions::default();
+        options.metric = common.one_metric("algs")?;
+        options.max_pieces = self.max_pieces.map(|pieces| pieces as usize);
+        options.within = self.within.clone();
+        options.max_depth = common.max_depth;
+        options.control = common.control();
+        let algs = puzzle.algs(&options)?;
+        let printed = print_result(&algs, common);
+        if algs.iter().next().is_none() && !algs.missing().is_empty() {
+            Failure::no_after(printed)
         } else {
-            print(&algs_text(&metric.name, &algs, self.within.is_some()))?;
-        }
-        match (algs.algs.is_empty(), algs.missing.is_empty()) {
-            (true, false) => Err(Failure::No),
-            _ => Ok(()),
+            printed
         }
     }
 }

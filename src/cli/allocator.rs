@@ -1,9 +1,25 @@
-//! The heap, which ends the program with the exit code for a resource when it runs out.
+//! The heap, which ends the program with the exit code for a resource when it runs out, or would
+//! pass `--memory`.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::io::{Write, stderr};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::failure::OUT_OF_RESOURCES;
+use super::failure::{OUT_OF_RESOURCES, is_json};
+
+/// The program itself takes half of this, so a smaller `--memory` limits only the searches.
+const LEAST_LIMIT: u64 = 32 << 20;
+/// A thread asks the system what the process holds each time that it has taken so much.
+const CHECKED_BYTES: usize = 256 << 10;
+
+/// The most bytes that the process may hold, or 0.
+static LIMIT: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    static UNCHECKED: Cell<usize> = const { Cell::new(0) };
+}
 
 /// The system's allocator. Rust's own answer to a refusal is to abort, which looks like a crash.
 pub struct Allocator;
@@ -11,16 +27,19 @@ pub struct Allocator;
 // SAFETY: each call goes to the system's allocator unchanged, and none unwinds.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size());
         // SAFETY: the caller's promises are the same.
         granted(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count(layout.size());
         // SAFETY: the caller's promises are the same.
         granted(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count(size.saturating_sub(layout.size()));
         // SAFETY: the caller's promises are the same.
         granted(unsafe { System.realloc(block, layout, size) })
     }
@@ -33,17 +52,71 @@ unsafe impl GlobalAlloc for Allocator {
 
 #[inline]
 fn granted(block: *mut u8) -> *mut u8 {
-    if block.is_null() { run_out() } else { block }
+    if block.is_null() {
+        run_out(
+            "the system refuses more memory; raise its limit, such as `ulimit -v`, or give a \
+             smaller `--memory` or fewer `--threads`",
+        );
+    }
+    block
 }
 
+/// Holds the process to `bytes` as the system sees it. Only Linux tells that without allocating.
+pub(super) fn limit_resident(bytes: Option<u64>) {
+    LIMIT.store(bytes.map_or(0, |bytes| bytes.max(LEAST_LIMIT)), Relaxed);
+}
+
+#[inline]
+fn count(bytes: usize) {
+    if LIMIT.load(Relaxed) > 0 {
+        let unchecked = UNCHECKED.get().saturating_add(bytes);
+        UNCHECKED.set(if unchecked < CHECKED_BYTES { unchecked } else { 0 });
+        if unchecked >= CHECKED_BYTES {
+            check_resident(bytes);
+        }
+    }
+}
+
+/// Ends the program if so many `more` bytes would take it past its limit.
+pub(super) fn check_resident(more: usize) {
+    let Some(limit) = Some(LIMIT.load(Relaxed)).filter(|&limit| limit > 0) else { return };
+    let is_over =
+        || resident().is_some_and(|held| held + more as u64 + 2 * CHECKED_BYTES as u64 > limit);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if is_over() {
+        // SAFETY: it only hands free pages back to the system.
+        unsafe { libc::malloc_trim(0) };
+    }
+    if is_over() {
+        run_out("the memory is full; a larger `--memory` allows more");
+    }
+}
+
+/// The second figure of proc_pid_statm(5), in bytes.
+fn resident() -> Option<u64> {
+    cfg_select! {
+        target_os = "linux" => {
+            let (mut file, mut line) = (std::fs::File::open("/proc/self/statm").ok()?, [0; 128]);
+            let length = std::io::Read::read(&mut file, &mut line).ok()?;
+            let pages: u64 = str::from_utf8(&line[..length]).ok()?.split(' ').nth(1)?.parse().ok()?;
+            Some(pages * rustix::param::page_size() as u64)
+        }
+        _ => None,
+    }
+}
+
+/// `message` needs no escapes in JSON. Nothing here allocates.
 #[cold]
-fn run_out() -> ! {
+fn run_out(message: &str) -> ! {
     // The lock is kept, so that of several threads only one speaks.
     let mut out = stderr().lock();
-    let _ = out.write_all(
-        b"error: the system refuses more memory; raise its limit, such as `ulimit -v`, or give a \
-          smaller `--memory` or fewer `--threads`\n",
-    );
+    let _ = match is_json() {
+        true => writeln!(
+            out,
+            r#"{{"error":{{"diagnostics":[],"kind":"memory","message":"{message}"}}}}"#
+        ),
+        false => writeln!(out, "error: {message}"),
+    };
     // SAFETY: it has no conditions. `exit` would run destructors, which may allocate.
     unsafe { libc::_exit(OUT_OF_RESOURCES.into()) }
 }

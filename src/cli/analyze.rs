@@ -1,31 +1,22 @@
 //! `analyze`: all of `count`, then the distance tables.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::HumanCount;
+use puzzengine::{AnalysisOptions, Cutoff, Engine, Puzzle, Ranks};
 
+use super::allocator::limit_resident;
 use super::common::{Common, Format};
-use super::draw::with_colors;
+use super::count::count;
 use super::failure::Failure;
-use super::interrupt::{catch_interrupt, was_interrupted};
-use super::output::{note, print, print_json};
-use super::progress::Progress;
+use super::output::{note, print, print_result, takes_color};
+use super::progress;
+use super::progress::Log;
 use super::ranks::with_ranks;
 use super::sample::Sampling;
-use super::subject::PuzzleFile;
-use crate::analysis::{
-    AnalysisError, AnalysisOptions, Cutoff, Event, Supervision, analyze, needs_sweep, parts,
-};
-use crate::plan::Engine;
-use crate::puzzle::Puzzle;
-use crate::report::{
-    AnalysisJson, CountJson, PlanReport, analysis_csv, analysis_html, analysis_markdown,
-    analysis_text, count_markdown, count_text,
-};
-use crate::search::VectorPath;
-use crate::store::{Alone, Exchange, StorageError};
+use super::subject::{PuzzleFile, hint_at_rotations};
+use super::watchdog::{allow_grace, catch_interrupt};
 
 #[derive(Args)]
 pub(super) struct Analyze {
@@ -77,184 +68,109 @@ enum EngineChoice {
     /// A plain hash map, to audit the others with
     #[value(alias = "oracle")]
     Hash,
+    /// Every position as a key, as costs, blocked moves and several solved positions need
+    Keyed,
 }
 
 impl Analyze {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
         if self.plan && ![Format::Text, Format::Json].contains(&common.format) {
-            return Err(Failure::Usage(
+            return Err(Failure::usage(
                 "`--plan` has no such format; use `--format text` or `--format json`".into(),
             ));
         }
         match self.alone {
-            true => self.run_on(&Alone, common),
+            true => self.run_on(&Ranks::alone(), common),
             false => with_ranks(common.quiet, |ranks| self.run_on(ranks, common)),
         }
     }
 
-    fn run_on(&self, ranks: &dyn Exchange, common: &Common) -> Result<(), Failure> {
+    fn run_on(&self, ranks: &Ranks, common: &Common) -> Result<(), Failure> {
         if ranks.rank() > 0 && (self.plan || self.sampling.sample.is_some()) {
             return Ok(());
         }
-        let subject = self.file.load(common)?;
-        let options = self.options(common);
-        options.check()?;
-        // The counts are those of the puzzle that the tables are of, if they are all of one.
-        let parts = parts(subject.puzzle(), &options)?;
-        let puzzle = if let [(only, _)] = &parts[..] { only } else { subject.puzzle() };
-        let path = if self.portable { VectorPath::PORTABLE } else { VectorPath::detect() };
-        let all_sent = || ranks.gather(vec![ranks.sent_bytes()]).concat().into_iter().sum::<u64>();
+        if self.plan || ranks.count() > 1 {
+            // A plan may be for another machine, and MPI's own memory comes on top.
+            limit_resident(None);
+        }
+        let (given, options) = (self.file.load(common)?, self.options(common));
+        let puzzle = given.as_analyzed(&options)?;
         if ranks.rank() > 0 {
-            let tell = &tell_warnings(common.quiet);
-            let interrupt = catch_interrupt();
-            analyze(puzzle, &options, Supervision { interrupt, path, ranks, tell })?;
-            all_sent();
+            progress::log(Log::OnlyWarnings);
+            catch_interrupt();
+            allow_grace();
+            puzzle.analyze_on(ranks, &options)?;
+            ranks.sent_bytes();
             return Ok(());
         }
-        subject.hint_at_rotations(common);
-        let is_swept = |(puzzle, options): &(Cow<Puzzle>, AnalysisOptions)| {
-            let mut metrics = options.metrics.iter().filter_map(|name| puzzle.metric(name));
-            metrics.any(|metric| needs_sweep(puzzle, metric))
-        };
-        if options.engine.is_some() && !common.quiet && parts.iter().any(is_swept) {
-            note(
-                "warning: costs, blocked moves and several solved positions need the sweep, whatever `--engine` says",
-            );
-        }
+        hint_at_rotations(&given, common);
         if let Some(size) = self.sampling.sample {
-            return self.sampling.run(size, puzzle, common);
-        }
-        if self.plan && parts.len() > 1 {
-            return Err(Failure::Usage(
-                "some metrics turn the frame, so they are searched apart; plan one with `--metric`"
-                    .into(),
-            ));
+            self.sampling.run(size, &puzzle, common)
         } else if self.plan {
-            let ranks = self.ranks.map(usize::from).or(Some(ranks.ranks()).filter(|&all| all > 1));
-            let plan = PlanReport::new(puzzle, &options, ranks)?;
-            return if common.format == Format::Json {
-                print_json(&plan)
-            } else {
-                print(&plan.text())
-            };
+            let planned =
+                self.ranks.map(usize::from).or(Some(ranks.count()).filter(|&all| all > 1));
+            print_result(&puzzle.plan(&options, planned)?, common)
+        } else {
+            self.search(&puzzle, &options, ranks, common)
         }
-        let count = (common.format != Format::Csv)
-            .then(|| puzzle.count_within(common.memory, common.max_depth.is_some()))
-            .transpose()?;
-        let interrupt = catch_interrupt();
-        // The counts are worth reading while the search runs.
-        match (&count, common.format) {
-            (Some(count), Format::Text) => print(&count_text(puzzle, count))?,
-            (Some(count), Format::Markdown) => print(&count_markdown(puzzle, count))?,
-            _ => {}
-        }
+    }
 
-        let is_large = ranks.ranks() > 1 || self.checkpoint.is_some() || self.scratch.is_some();
-        let progress = Progress::new(common.quiet, path, is_large);
-        let tell = |event: Event| {
-            if let Event::Planned { plan, .. } = &event
-                && !common.quiet
-            {
-                caveats(plan.engine(), &options, ranks).iter().for_each(|text| note(text));
-            }
-            progress.show(event);
-        };
-        let analysis =
-            analyze(puzzle, &options, Supervision { interrupt, path, ranks, tell: &tell });
-        progress.finish();
-        let (mut analysis, sent) = (analysis?, all_sent());
-        if ranks.ranks() > 1 && !common.quiet {
-            note(&format!("{} ranks sent {} bytes", ranks.ranks(), HumanCount(sent)));
+    fn search(
+        &self,
+        puzzle: &Puzzle,
+        options: &AnalysisOptions,
+        ranks: &Ranks,
+        common: &Common,
+    ) -> Result<(), Failure> {
+        allow_grace();
+        let mut count =
+            (common.format != Format::Csv).then(|| count(puzzle, common)).transpose()?;
+        catch_interrupt();
+        // The counts are worth reading while the search runs.
+        match count.take_if(|_| [Format::Text, Format::Markdown].contains(&common.format)) {
+            Some(count) if common.format == Format::Text => print(&count.to_string())?,
+            Some(count) => print(&count.markdown())?,
+            None => {}
+        }
+        if ranks.count() > 1 || self.checkpoint.is_some() || self.scratch.is_some() {
+            progress::log(Log::Levels);
+        }
+        let analysis = puzzle.analyze_on(ranks, options);
+        progress::finish_table();
+        let (mut analysis, sent) = (analysis?, ranks.sent_bytes());
+        if ranks.count() > 1 && !common.quiet {
+            note(&format!("{} ranks sent {} bytes", ranks.count(), HumanCount(sent)));
         }
 
         // Ctrl-C may have come to another rank.
         let is_cut = analysis.tables.iter().any(|it| it.cutoff == Some(Cutoff::Interrupted));
-        let is_cut = is_cut || was_interrupted();
         analysis.joint_too_large &= !is_cut;
-
-        let printed = match (analysis, count, common.format) {
-            (analysis, None, _) => print(&analysis_csv(&analysis)),
-            (analysis, Some(count), Format::Json) => {
-                print_json(&AnalysisJson::new(CountJson::new(puzzle, &count), &analysis))
-            }
-            (analysis, Some(count), Format::Html) => {
-                print(&analysis_html(puzzle, &count, &analysis))
-            }
-            (analysis, _, Format::Markdown) => print(&analysis_markdown(puzzle, &analysis)),
-            (analysis, ..) => print(&with_colors(puzzle, &analysis_text(puzzle, &analysis))),
-        };
-        match printed {
+        let report = puzzle.report(&analysis, count.as_ref(), common.format.into());
+        let has_color = common.format == Format::Text && takes_color(&std::io::stdout());
+        match print(&if has_color { puzzle.highlight(&report) } else { report }) {
             Ok(()) | Err(Failure::ClosedPipe) if is_cut => Err(Failure::Interrupted),
             printed => printed,
         }
     }
 
     fn options(&self, common: &Common) -> AnalysisOptions {
-        AnalysisOptions {
-            metrics: common.metric.clone(),
-            max_depth: common.max_depth,
-            memory: common.memory,
-            antipodes: self.antipodes,
-            symmetry: !self.no_symmetry,
-            checkpoint: self.checkpoint.clone(),
-            scratch: self.scratch.clone(),
-            engine: match self.engine {
-                EngineChoice::Auto => None,
-                EngineChoice::Matrix => Some(Engine::Matrix),
-                EngineChoice::TwoBit => Some(Engine::TwoBit),
-                EngineChoice::Frontier => Some(Engine::Frontier),
-                EngineChoice::Hash => Some(Engine::Hash),
-            },
-        }
-    }
-}
-
-/// Warnings of what was asked for that `engine` does not do.
-fn caveats(engine: Engine, options: &AnalysisOptions, ranks: &dyn Exchange) -> Vec<String> {
-    let asked = options.engine.unwrap_or(engine);
-    let all = [
-        (
-            engine == Engine::Frontier && asked != engine,
-            asked,
-            "does not fit, so the frontier engine is used",
-        ),
-        (engine != Engine::Matrix && ranks.ranks() > 1, engine, "runs on the first rank alone"),
-    ];
-    let that_hold = all.into_iter().filter(|&(holds, ..)| holds);
-    that_hold
-        .map(|(_, engine, what)| format!("warning: the {} engine {what}", engine.name()))
-        .collect()
-}
-
-/// A later rank says only what is wrong with its own files.
-fn tell_warnings(quiet: bool) -> impl Fn(Event) {
-    move |event| match event {
-        Event::Note(text) if text.starts_with("warning") && !quiet => note(text),
-        _ => {}
-    }
-}
-
-impl From<StorageError> for Failure {
-    fn from(error: StorageError) -> Self {
-        match error {
-            StorageError::Refused(text) => Self::Usage(text),
-            StorageError::Failed(text) => Self::Resource(text),
-            StorageError::NoRoom { folder, needed_bytes, free_bytes } => {
-                Self::Resource(PlanReport::no_room(&folder, needed_bytes, free_bytes))
-            }
-        }
-    }
-}
-
-impl From<AnalysisError> for Failure {
-    fn from(error: AnalysisError) -> Self {
-        match error {
-            AnalysisError::UnknownMetric(_) | AnalysisError::Conflict(_) => {
-                Self::Usage(error.to_string())
-            }
-            AnalysisError::Miscounted(_) => Self::Fault(error.to_string()),
-            AnalysisError::Storage(error) => error.into(),
-            _ => Self::Resource(error.to_string()),
-        }
+        let mut options = AnalysisOptions::default();
+        options.metrics = common.metric.clone();
+        options.max_depth = common.max_depth;
+        options.antipodes = self.antipodes;
+        options.symmetry = !self.no_symmetry;
+        options.portable = self.portable;
+        options.checkpoint = self.checkpoint.clone();
+        options.scratch = self.scratch.clone();
+        options.control = common.control();
+        options.engine = match self.engine {
+            EngineChoice::Auto => None,
+            EngineChoice::Matrix => Some(Engine::Matrix),
+            EngineChoice::TwoBit => Some(Engine::TwoBit),
+            EngineChoice::Frontier => Some(Engine::Frontier),
+            EngineChoice::Hash => Some(Engine::Hash),
+            EngineChoice::Keyed => Some(Engine::Keyed),
+        };
+        options
     }
 }

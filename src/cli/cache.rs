@@ -1,12 +1,11 @@
 //! `cache`: the tables that `solve` has kept.
 
 use clap::{Args, ValueEnum};
+use puzzengine::Cache;
 
 use super::common::Common;
 use super::failure::Failure;
-use super::output::{print, print_json};
-use crate::report::CacheReport;
-use crate::store::Cache;
+use super::output::print_result;
 
 #[derive(Args)]
 pub(super) struct CacheCommand {
@@ -24,15 +23,12 @@ enum Action {
 
 impl CacheCommand {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
-        let (json, cleared) = (common.wants_json(), self.action == Action::Clear);
         let cache = Cache::of_user().ok_or_else(|| {
-            Failure::Resource("there is no home folder, so there is no cache".into())
+            Failure::storage("there is no home folder, so there is no cache".into())
         })?;
-        let files = if cleared { cache.clear() } else { cache.list() }.map_err(|error| {
-            let verb = if cleared { "clear" } else { "list" };
-            Failure::Resource(format!("cannot {verb} `{}`: {error}", cache.folder().display()))
-        })?;
-        let report = CacheReport::new(&cache, files, cleared);
-        if json { print_json(&report) } else { print(&report.text()) }
+        print_result(
+            &if self.action == Action::Clear { cache.clear() } else { cache.list() }?,
+            common,
+        )
     }
 }

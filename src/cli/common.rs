@@ -1,11 +1,13 @@
 //! The flags that commands share. `flags.rs` says which command takes which.
 
+use std::time::{Duration, Instant};
+
 use clap::{Args, ValueEnum, value_parser};
 use itertools::Itertools;
+use puzzengine::Control;
 
 use super::failure::Failure;
-use crate::language::suggest;
-use crate::puzzle::{Metric, Puzzle};
+use super::watchdog;
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
@@ -31,6 +33,11 @@ pub(super) struct Common {
     /// The most memory to use, such as 500M or 2G [default: a share of the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
+    /// The most time to take, such as 10s or 2m; in `solve`, for each position
+    #[arg(long, global = true, value_name = "TIME", value_parser = parse_time)]
+    pub time: Option<Duration>,
+    #[arg(skip = Instant::now())]
+    started: Instant,
     /// Print no progress, timings or warnings
     #[arg(long, short, global = true)]
     pub quiet: bool,
@@ -48,10 +55,11 @@ pub(super) enum Format {
 impl Common {
     pub(super) fn start_threads(&self) -> Result<(), Failure> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        // As one of the pool, the main thread does not sleep and wake around each short parallel step.
+        // As one of the pool, the main thread does not sleep and wake around each short parallel
+        // step.
         let started = pool.use_current_thread().build_global();
         started.map_err(|error| {
-            Failure::Resource(format!(
+            Failure::storage(format!(
                 "cannot start the threads: {error}; try a smaller `--threads`"
             ))
         })
@@ -62,36 +70,40 @@ impl Common {
         self.format == Format::Json
     }
 
-    /// The metrics asked for, each once, or else the puzzle's default ones.
-    pub(super) fn metrics<'a>(&self, puzzle: &'a Puzzle) -> Result<Vec<&'a Metric>, Failure> {
-        if self.metric.is_empty() {
-            return Ok(puzzle.default_metrics().iter().collect());
-        }
-        let unknown = |name: &str| {
-            let hint =
-                suggest(name, "metrics", puzzle.metrics.iter().map(|metric| metric.name.as_str()));
-            Failure::Usage(format!("unknown metric `{name}`; {hint}"))
-        };
-        self.metric
-            .iter()
-            .unique()
-            .map(|name| puzzle.metric(name).ok_or_else(|| unknown(name)))
-            .collect()
+    pub(super) fn settings(&self) -> Vec<(&str, i64)> {
+        self.set.iter().map(|(name, value)| (name.as_str(), *value)).collect()
     }
 
-    /// For a `command` that works in one metric: the one asked for, or else the puzzle's first.
-    pub(super) fn one_metric<'a>(
-        &self,
-        puzzle: &'a Puzzle,
-        command: &str,
-    ) -> Result<&'a Metric, Failure> {
-        let metrics = self.metrics(puzzle)?;
-        if metrics.len() > 1 && !self.metric.is_empty() {
-            return Err(Failure::Usage(format!(
-                "`{command}` works in one metric; give `--metric` once"
-            )));
+    /// For a `command` that works in one metric: the one asked for, if any is.
+    pub(super) fn one_metric(&self, command: &str) -> Result<Option<String>, Failure> {
+        self.metric.iter().unique().cloned().at_most_one().map_err(|_| {
+            Failure::usage(format!("`{command}` works in one metric; give `--metric` once"))
+        })
+    }
+
+    /// Ctrl-C, the progress, `--memory` and `--time`, which counts from the start of the program.
+    pub(super) fn control(&self) -> Control {
+        self.time_left().into_iter().fold(self.untimed_control(), Control::with_time)
+    }
+
+    pub(super) fn untimed_control(&self) -> Control {
+        self.memory.into_iter().fold(watchdog::control(), Control::with_memory)
+    }
+
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        self.time.map(|time| time.saturating_sub(self.started.elapsed()))
+    }
+}
+
+impl From<Format> for puzzengine::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+            Format::Csv => Self::Csv,
+            Format::Markdown => Self::Markdown,
+            Format::Html => Self::Html,
         }
-        Ok(metrics[0])
     }
 }
 
@@ -103,22 +115,23 @@ fn parse_setting(text: &str) -> Result<(String, i64), String> {
 
 /// Bytes, from a size such as `2G`, `1.5 GiB` or `500mb`. Each unit is 1024 of the one before.
 fn parse_size(text: &str) -> Result<u64, String> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = text[number.len()..].to_lowercase();
-    let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
-    let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix);
-    let bytes = power
-        .zip(number.trim().parse::<f64>().ok())
-        .map(|(power, number)| number * 1024f64.powi(power as i32));
-    bytes
-        .filter(|&bytes| bytes >= 1.0)
-        .map(|bytes| bytes as u64)
-        .ok_or_else(|| "give a size such as 500M or 2G".into())
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
+    bytes.filter(|&bytes| bytes > 0).ok_or_else(|| "give a size such as 500M or 2G".into())
+}
+
+/// A time such as `10`, `1.5s`, `200ms` or `2 min`. A bare number is seconds.
+fn parse_time(text: &str) -> Result<Duration, String> {
+    let text = text.to_lowercase();
+    let time = match text.trim_end_matches('s').trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(&text).ok(),
+    };
+    time.ok_or_else(|| "give a time such as 10s or 2m".into())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::parse_size;
+    use super::*;
 
     #[test]
     fn sizes_are_read_as_people_write_them() {
@@ -133,6 +146,16 @@ mod tests {
         }
         for text in ["", "G", "0", "-1G", "2X", "inf", "NaN", "1,5G"] {
             assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn times_are_read_as_people_write_them() {
+        for (text, millis) in [("10", 10_000), ("1.5s", 1500), ("250ms", 250), ("2 min", 120_000)] {
+            assert_eq!(parse_time(text), Ok(Duration::from_millis(millis)), "{text}");
+        }
+        for text in ["", "s", "-1", "2 ages", "inf", "1,5s", "1e30"] {
+            assert!(parse_time(text).is_err(), "{text}");
         }
     }
 }

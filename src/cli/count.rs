@@ -1,12 +1,13 @@
 //! `count`: pieces, group order, positions and laws.
 
 use clap::Args;
+use puzzengine::{CountOptions, Puzzle};
 
 use super::common::Common;
 use super::failure::Failure;
-use super::output::{print, print_json};
-use super::subject::PuzzleFile;
-use crate::report::{CountJson, count_text};
+use super::output::print_result;
+use super::subject::{PuzzleFile, hint_at_rotations};
+use super::watchdog::{allow_grace, catch_interrupt};
 
 #[derive(Args)]
 pub(super) struct Count {
@@ -16,20 +17,24 @@ pub(super) struct Count {
 
 impl Count {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
-        let json = common.wants_json();
-        let subject = self.file.load(common)?;
-        subject.hint_at_rotations(common);
-        let puzzle = subject.puzzle();
-        if common.max_depth.is_some() && puzzle.rules.is_empty() {
-            return Err(Failure::Usage(
+        let puzzle = self.file.load(common)?;
+        hint_at_rotations(&puzzle, common);
+        if common.max_depth.is_some() && !puzzle.has_rules() {
+            return Err(Failure::usage(
                 "this count needs no search, so leave out `--max-depth`; `analyze --max-depth` counts the positions near solved".into(),
             ));
         }
-        let count = puzzle.count_within(common.memory, common.max_depth.is_some())?;
-        if json {
-            print_json(&CountJson::new(puzzle, &count))
-        } else {
-            print(&count_text(puzzle, &count))
+        if puzzle.has_rules() {
+            catch_interrupt();
+            allow_grace();
         }
+        print_result(&count(&puzzle, common)?, common)
     }
+}
+
+/// Whoever asks for only the first levels does not want to wait for a search of them all.
+pub(super) fn count(puzzle: &Puzzle, common: &Common) -> Result<puzzengine::Count, Failure> {
+    let mut options = CountOptions::default();
+    (options.brief, options.control) = (common.max_depth.is_some(), common.control());
+    Ok(puzzle.count_with(&options)?)
 }

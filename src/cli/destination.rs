@@ -32,14 +32,14 @@ impl<'a> Destination<'a> {
                 && same_file::is_same_file(path, input).is_ok_and(|same| same)
         };
         if let Some(input) = inputs.iter().find(is_same) {
-            return Err(Failure::Usage(format!(
+            return Err(Failure::usage(format!(
                 "`{command}` will not write over the puzzle's own file `{}`; choose another `--output`",
                 input.display()
             )));
         }
         let given = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if ENDINGS.contains(&given.as_str()) && !endings.contains(&given.as_str()) {
-            return Err(Failure::Usage(format!(
+            return Err(Failure::usage(format!(
                 "`{command}` writes {}, so it will not write `{}`; try `--output {}`",
                 endings[0].to_uppercase(),
                 path.display(),

@@ -1,44 +1,40 @@
 //! Every way that a command ends without an answer of yes, and its exit code.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::output::{note, show_diagnostics};
-use crate::count::CountError;
-use crate::group::GroupTooLarge;
-use crate::language::ReadError;
-use crate::puzzle::TooManyTerms;
-use crate::solve::SolveError;
+use puzzengine::{Error, ErrorKind};
+use serde_json::json;
+
+use super::output::{note, show_diagnostics, write_note};
 
 const ANSWERED: u8 = 0;
 const NO: u8 = 1;
 const BAD_INPUT: u8 = 2;
 pub(super) const OUT_OF_RESOURCES: u8 = 3;
 const FAULT: u8 = 4;
-pub(super) const INTERRUPTED: u8 = 130;
+const INTERRUPTED: u8 = 130;
 
 pub(super) const EXIT_CODES: [(u8, &str); 6] = [
     (ANSWERED, "Answered. A table that stopped at a limit and says so is an answer."),
     (NO, "The answer is no."),
     (BAD_INPUT, "Bad input or usage."),
-    (OUT_OF_RESOURCES, "Memory, disk or another resource ran out."),
+    (OUT_OF_RESOURCES, "Memory, time, disk or another resource ran out."),
     (FAULT, "A fault of puzzengine itself, such as a result that failed its own check."),
     (INTERRUPTED, "Stopped by Ctrl-C. A search first prints what it has found."),
 ];
+
+static IS_JSON: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug)]
 pub(super) enum Failure {
     /// The answer is no, and has been printed.
     No,
-    /// A file, sequence or position has errors.
-    Unreadable(ReadError),
-    /// The input has errors, which have been printed.
-    Rejected,
-    /// The arguments ask for something that makes no sense.
-    Usage(String),
-    /// Memory, disk or another resource ran out.
-    Resource(String),
-    /// A result has failed the program's own check.
-    Fault(String),
+    /// There is no answer, and that has yet to be said.
+    Failed(Error),
+    /// Some errors have been printed, of which this kind is the worst.
+    Said(ErrorKind),
     /// Ctrl-C has stopped a search. What it had found has been printed.
     Interrupted,
     /// Whatever was reading standard output has seen enough.
@@ -54,24 +50,59 @@ impl Failure {
         }
     }
 
+    /// The arguments ask for something that makes no sense.
+    pub(super) fn usage(message: String) -> Self {
+        Error::new(ErrorKind::Input, message).into()
+    }
+
+    /// The system cannot do its part.
+    pub(super) fn storage(message: String) -> Self {
+        Error::new(ErrorKind::Storage, message).into()
+    }
+
     /// Says what has not been said yet, and gives the exit code.
     pub(super) fn report(self) -> u8 {
-        match &self {
-            Self::Unreadable(error) => show_diagnostics(error.diagnostics()),
-            Self::Usage(message) | Self::Resource(message) => note(&format!("error: {message}")),
-            Self::Fault(message) => note(&format!(
-                "error: {message}\nPlease report this, with the command and the puzzle's file."
-            )),
-            Self::No | Self::Rejected | Self::Interrupted | Self::ClosedPipe => {}
-        }
         match self {
             Self::ClosedPipe => ANSWERED,
             Self::No => NO,
-            Self::Unreadable(_) | Self::Rejected | Self::Usage(_) => BAD_INPUT,
-            Self::Resource(_) => OUT_OF_RESOURCES,
-            Self::Fault(_) => FAULT,
             Self::Interrupted => INTERRUPTED,
+            Self::Said(kind) => code_of(kind),
+            Self::Failed(error) => {
+                say(&error);
+                code_of(error.kind())
+            }
         }
+    }
+}
+
+/// From now on an error is one line of JSON.
+pub(super) fn say_in_json() {
+    IS_JSON.store(true, Relaxed);
+}
+
+pub(super) fn is_json() -> bool {
+    IS_JSON.load(Relaxed)
+}
+
+/// Prints an error on standard error.
+pub(super) fn say(error: &Error) {
+    match error.kind() {
+        _ if is_json() => write_note(&json!({ "error": error }).to_string()),
+        ErrorKind::Cancelled => {}
+        ErrorKind::Fault => write_note(&format!(
+            "error: {error}\nPlease report this, with the command and the puzzle's file."
+        )),
+        _ if error.diagnostics().is_empty() => note(&format!("error: {error}")),
+        _ => show_diagnostics(error.diagnostics()),
+    }
+}
+
+pub(super) fn code_of(kind: ErrorKind) -> u8 {
+    match kind {
+        ErrorKind::Input => BAD_INPUT,
+        ErrorKind::Fault => FAULT,
+        ErrorKind::Cancelled => INTERRUPTED,
+        _ => OUT_OF_RESOURCES,
     }
 }
 
@@ -90,43 +121,21 @@ pub(super) fn end_on_panic(end: fn(i32) -> !) {
         let _speaking = std::io::stderr().lock();
         let trace = Backtrace::capture();
         if trace.status() == BacktraceStatus::Captured {
-            note(&trace.to_string());
+            write_note(&trace.to_string());
         }
         let version = env!("CARGO_PKG_VERSION");
-        end(Failure::Fault(format!("a fault in puzzengine {version}: {panic}")).report().into())
+        end(Failure::from(Error::new(
+            ErrorKind::Fault,
+            format!("a fault in puzzengine {version}: {panic}"),
+        ))
+        .report()
+        .into())
     }));
 }
 
-impl From<ReadError> for Failure {
-    fn from(error: ReadError) -> Self {
-        Self::Unreadable(error)
-    }
-}
-
-impl From<TooManyTerms> for Failure {
-    fn from(error: TooManyTerms) -> Self {
-        Self::Resource(error.to_string())
-    }
-}
-
-impl From<GroupTooLarge> for Failure {
-    fn from(error: GroupTooLarge) -> Self {
-        Self::Resource(error.to_string())
-    }
-}
-
-impl From<CountError> for Failure {
-    fn from(error: CountError) -> Self {
-        Self::Resource(error.to_string())
-    }
-}
-
-impl From<SolveError> for Failure {
-    fn from(error: SolveError) -> Self {
-        match error {
-            SolveError::Wrong => Self::Fault(error.to_string()),
-            _ => Self::Resource(error.to_string()),
-        }
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
     }
 }
 
@@ -135,18 +144,12 @@ mod tests {
     use std::process::Command;
 
     use super::*;
-    use crate::analysis::AnalysisError;
-    use crate::method::MethodError;
 
     #[test]
     fn a_failed_check_gives_4_even_after_an_interrupt() {
         for was_interrupted in [false, true] {
-            let faults: [Failure; 3] = [
-                SolveError::Wrong.into(),
-                MethodError::Wrong.into(),
-                AnalysisError::Miscounted("turn".into()).into(),
-            ];
-            assert_eq!(faults.map(|fault| exit_code(Err(fault), was_interrupted)), [4; 3]);
+            let fault = Error::new(ErrorKind::Fault, "on purpose");
+            assert_eq!(exit_code(Err(fault.into()), was_interrupted), 4);
         }
     }
 

@@ -9,12 +9,11 @@ use itertools::Itertools;
 use super::Arguments;
 use super::common::{Common, Format};
 use super::failure::Failure;
-
 use Flag::{MaxDepth, Metric, Moves, Set};
 use Format::{Csv, Html, Json, Markdown};
 
-/// The common flags that change a question. `--threads`, `--memory` and `--quiet` say only how to
-/// work, so every command takes those.
+/// The common flags that change a question. `--threads`, `--memory`, `--time` and `--quiet` say
+/// only how to work, so every command takes those.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flag {
     Set,
@@ -90,9 +89,12 @@ pub(super) fn read() -> Result<Arguments, Failure> {
     let words = command_first(&line, std::env::args_os().collect());
     let matches = line.get_matches_from(words);
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if arguments.common.wants_json() {
+        super::failure::say_in_json();
+    }
     let (command, given) = matches.subcommand().expect("a command is required");
     match objection(command, given, &arguments.common) {
-        Some(objection) => Err(Failure::Usage(objection)),
+        Some(objection) => Err(Failure::usage(objection)),
         None => Ok(arguments),
     }
 }
@@ -193,6 +195,6 @@ mod tests {
         let shared = Common::augment_args(Command::new(""));
         let ids = shared.get_arguments().map(|it| it.get_id().as_str());
         let others = ids.filter(|&id| Flag::ALL.iter().all(|flag| flag.id() != id));
-        assert_eq!(others.collect_vec(), ["format", "threads", "memory", "quiet"]);
+        assert_eq!(others.collect_vec(), ["format", "threads", "memory", "time", "quiet"]);
     }
 }

@@ -4,18 +4,18 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use puzzengine::{ErrorKind, tidy, tidy_file};
 use serde_json::json;
 
 use super::common::Common;
-use super::failure::Failure;
-use super::output::{note, print, print_json, show_diagnostics};
+use super::failure::{Failure, say};
+use super::output::{print, print_json};
+use super::progress::Waiting;
 use super::save::save;
-use crate::formatter::format;
-use crate::interop::has_foreign_ending;
-use crate::language::limits::MAX_BYTES;
-use crate::language::survey::read_text;
 
 const STANDARD_INPUT: &str = "-";
+/// Far past the limit for a definition.
+const MAX_PIPED_BYTES: u64 = 32 << 20;
 
 #[derive(Args)]
 pub(super) struct Fmt {
@@ -34,12 +34,8 @@ impl Fmt {
         for file in &self.files {
             match self.tidy(file) {
                 Ok(changes) => changed.extend(changes.then(|| file.display().to_string())),
-                Err(Failure::Unreadable(error)) => {
-                    show_diagnostics(error.diagnostics());
-                    rejected = true;
-                }
-                Err(Failure::Usage(message)) => {
-                    note(&format!("error: {message}"));
+                Err(Failure::Failed(error)) if error.kind() == ErrorKind::Input => {
+                    say(&error);
                     rejected = true;
                 }
                 Err(failure) => return Err(failure),
@@ -55,7 +51,7 @@ impl Fmt {
             print(&lines.filter(|_| self.check || !common.quiet).collect::<String>())
         };
         if rejected {
-            Err(Failure::Rejected)
+            Err(Failure::Said(ErrorKind::Input))
         } else if self.check && !changed.is_empty() {
             Failure::no_after(printed)
         } else {
@@ -66,20 +62,20 @@ impl Fmt {
     /// Returns whether formatting makes a difference.
     fn tidy(&self, file: &Path) -> Result<bool, Failure> {
         let (name, is_piped) = (file.display().to_string(), file == STANDARD_INPUT);
-        if has_foreign_ending(file) {
-            return Err(Failure::Usage(format!(
-                "`fmt` is for .puz files; make one with `puzzengine convert {name} --to puz`"
-            )));
-        } else if file.is_dir() {
+        if file.is_dir() {
             let files = file.join("*.puz");
             let message = format!("`{name}` is a folder; name its files: `{}`", files.display());
-            return Err(Failure::Usage(message));
+            return Err(Failure::usage(message));
         } else if !is_piped && !self.check && file.exists() && !file.is_file() {
             let message = format!("`{name}` is no plain file; `fmt -` reads standard input");
-            return Err(Failure::Usage(message));
+            return Err(Failure::usage(message));
         }
-        let text = if is_piped { read_standard_input()? } else { read_text(file)? };
-        let formatted = format(&name, &text)?;
+        let [text, formatted] = if is_piped {
+            let text = read_standard_input()?;
+            [text.clone(), tidy(&name, &text)?]
+        } else {
+            tidy_file(file)?
+        };
         if is_piped && !self.check {
             print(&formatted)?;
         } else if formatted != text && !self.check {
@@ -89,12 +85,8 @@ impl Fmt {
     }
 }
 
+/// Of a longer text it takes enough for the formatter to refuse.
 fn read_standard_input() -> Result<String, Failure> {
-    let unreadable = |why| Failure::Usage(format!("cannot read standard input: {why}"));
-    let text = io::read_to_string(io::stdin().take(MAX_BYTES as u64 + 1))
-        .map_err(|error| unreadable(error.to_string()))?;
-    if text.len() > MAX_BYTES {
-        return Err(unreadable(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)));
-    }
-    Ok(text)
+    io::read_to_string(Waiting(io::stdin()).take(MAX_PIPED_BYTES))
+        .map_err(|error| Failure::usage(format!("cannot read standard input: {error}")))
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use puzzengine::GraphOptions;
 
 use super::common::Common;
 use super::destination::Destination;
 use super::failure::Failure;
-use super::subject::PuzzleFile;
-use crate::interop::Graph;
+use super::subject::{PuzzleFile, hint_at_rotations};
 
 #[derive(Args)]
 pub(super) struct GraphCommand {
@@ -32,7 +32,7 @@ enum Target {
 
 impl GraphCommand {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
-        let subject = self.file.load_any_size(common)?;
+        let puzzle = self.file.load(common)?;
         let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
         let named = extension.and_then(|extension| Target::from_str(extension, true).ok());
         let target = self.to.or(named).unwrap_or(Target::Dot);
@@ -40,12 +40,13 @@ impl GraphCommand {
             Target::Dot => ("graph --to dot", &["dot", "gv"]),
             Target::Graphml => ("graph --to graphml", &["graphml"]),
         };
-        let output = Destination::new(self.output.as_deref(), &subject.paths, command, endings)?;
-        subject.hint_at_rotations(common);
-        let (puzzle, metric) = subject.in_one_metric(common, "graph")?;
-        let terms = metric.terms(&puzzle)?;
-        let graph = Graph::new(&puzzle, &terms, common.max_depth)
-            .map_err(|error| Failure::Resource(error.to_string()))?;
+        let output = Destination::new(self.output.as_deref(), puzzle.files(), command, endings)?;
+        hint_at_rotations(&puzzle, common);
+        let mut options = GraphOptions::default();
+        options.metric = common.one_metric("graph")?;
+        options.max_depth = common.max_depth;
+        options.control = common.control();
+        let graph = puzzle.graph(&options)?;
         output.write(&match target {
             Target::Dot => graph.dot(),
             Target::Graphml => graph.graphml(),

@@ -4,7 +4,6 @@ use clap::Args;
 
 use super::failure::Failure;
 use super::output::note;
-use crate::lsp::{Ending, serve};
 
 #[derive(Args)]
 pub(super) struct Lsp {
@@ -18,11 +17,11 @@ impl Lsp {
         if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
             note("This waits for an editor's messages. Press Ctrl-C to leave.");
         }
-        match serve() {
-            Ok(Ending::ShutDown) => Ok(()),
+        match puzzengine::serve_editor() {
+            Ok(true) => Ok(()),
             // The protocol asks for exit code 1 here.
-            Ok(Ending::Abrupt) => Err(Failure::No),
-            Err(error) => Err(Failure::Usage(format!("cannot follow the editor: {error}"))),
+            Ok(false) => Err(Failure::No),
+            Err(error) => Err(Failure::usage(format!("cannot follow the editor: {error}"))),
         }
     }
 }

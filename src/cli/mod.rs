@@ -16,34 +16,31 @@ mod failure;
 mod flags;
 mod fmt;
 mod graph;
-mod interrupt;
 mod list;
 mod lsp;
 mod man;
 mod method;
 mod new;
 mod output;
-mod plainness;
 mod play;
 mod position;
 mod progress;
 mod ranks;
-mod rotation_hint;
 mod sample;
 mod save;
 mod scramble;
 mod solve;
-mod solve_input;
-mod solve_progress;
 mod subject;
+mod watchdog;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-pub use allocator::Allocator;
 use common::Common;
 use failure::Failure;
+
+pub use allocator::Allocator;
 
 /// Counts, explains and searches twisty and rotational puzzles.
 #[derive(Parser)]
@@ -101,17 +98,20 @@ enum Command {
 pub fn main() -> ExitCode {
     failure::end_on_panic(std::process::exit);
     allocator::limit_arenas();
-    interrupt::install();
     // A limit on the size of files then gives an error, as a full disk does.
     #[cfg(unix)]
     // SAFETY: no handler is installed.
     unsafe {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN)
     };
-    failure::exit_code(flags::read().and_then(run), interrupt::was_interrupted()).into()
+    let outcome = flags::read().and_then(run);
+    progress::clear();
+    failure::exit_code(outcome, watchdog::was_interrupted()).into()
 }
 
 fn run(Arguments { command, common }: Arguments) -> Result<(), Failure> {
+    progress::start(&common, !matches!(command, Command::Lsp(_)));
+    watchdog::start(&common);
     common.start_threads()?;
     match command {
         Command::Check(check) => check.run(&common),

@@ -4,11 +4,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use puzzengine::starter;
 
 use super::common::Common;
 use super::failure::Failure;
 use super::output::{note, print};
-use crate::formatter::starter;
 
 #[derive(Args)]
 pub(super) struct New {
@@ -22,7 +22,7 @@ impl New {
         if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
             let example = path.join("my.puz");
             let message = format!("name a file to make, such as `{}`", example.display());
-            return Err(Failure::Usage(message));
+            return Err(Failure::usage(message));
         }
         if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("puz")) {
             path.add_extension("puz");
@@ -30,12 +30,12 @@ impl New {
         let (name, title) = (path.display(), path.file_stem().unwrap_or_default());
         create(&path, &starter(&title.to_string_lossy())).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => {
-                Failure::Usage(format!("`{name}` is already there; choose another name"))
+                Failure::usage(format!("`{name}` is already there; choose another name"))
             }
             ErrorKind::NotFound | ErrorKind::NotADirectory => {
-                Failure::Usage(format!("cannot write `{name}`: make its folder first"))
+                Failure::usage(format!("cannot write `{name}`: make its folder first"))
             }
-            _ => Failure::Resource(format!("cannot write `{name}`: {error}")),
+            _ => Failure::storage(format!("cannot write `{name}`: {error}")),
         })?;
         if !common.quiet {
             note(&format!("Wrote {name}. Edit it, then run `puzzengine analyze` on it."));

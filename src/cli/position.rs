@@ -1,13 +1,11 @@
 //! The three ways to give a position.
 
 use clap::{Args, ValueEnum};
+use puzzengine::{Error, ErrorKind, Position, Puzzle};
 
 use super::common::Common;
 use super::failure::Failure;
-use super::subject::Subject;
-use crate::language::{Diagnostic, ReadError, Source, code_of, is_facelets, position_in_address};
-use crate::puzzle::{Held, Puzzle};
-use crate::solve::Given;
+use super::subject::note_member;
 
 #[derive(Args)]
 #[group(multiple = false)]
@@ -34,70 +32,46 @@ pub(super) enum Form {
 const FORMS: [Form; 3] = [Form::Scramble, Form::Cycles, Form::Position];
 
 impl GivenPosition {
-    /// The position if one was given, with interchangeable colors as they fall.
-    pub(super) fn resolve(
+    /// The position, if one was given.
+    pub(super) fn read(
         &self,
-        subject: &mut Subject,
+        puzzle: &Puzzle,
         common: &Common,
-    ) -> Result<Option<Held>, Failure> {
+    ) -> Result<Option<Position>, Failure> {
         let texts = [&self.scramble, &self.cycles, &self.position];
         let given =
             FORMS.into_iter().zip(texts).find_map(|(form, text)| Some((form, text.as_ref()?)));
         let Some((form, text)) = given else { return Ok(None) };
-        subject.read(common, |it| Ok(form.read_or_redirect(&it.declared, text)?)).map(Some)
+        let position = form.read_or_redirect(puzzle, text)?;
+        note_member(puzzle, position.puzzle(), common);
+        Ok(Some(position))
     }
 }
 
-/// Reads `text` in `form`, or else in the form that it has. Slots and moves may share names, so
-/// brackets may read in two ways, and that is an error.
-pub(super) fn read_any(puzzle: &Puzzle, text: &str, form: Option<Form>) -> Result<Held, ReadError> {
-    if let Some(form) = form {
-        return form.read(puzzle, text);
-    }
-    let code = code_of(puzzle, text);
-    let code = code.trim_start();
-    let is_listing = code.contains(':') && !code.contains('[');
-    if is_listing || is_facelets(puzzle, text) || position_in_address(puzzle, text).is_some() {
-        return Form::Position.read(puzzle, text);
-    } else if !code.starts_with('(') {
-        return Form::Scramble.read(puzzle, text);
-    }
-    let place = |error: &ReadError| error.diagnostics()[0].span.bytes.start;
-    match (Form::Scramble.read(puzzle, text), Form::Cycles.read(puzzle, text)) {
-        (Ok(first), Ok(second)) if first != second => {
-            let whole = Source::new("position", text).whole();
-            let error = Diagnostic::error(&whole, "this reads both as a sequence and as cycles");
-            Err(error.with_hint("say which with `--form scramble` or `--form cycles`").into())
+impl From<Form> for puzzengine::Form {
+    fn from(form: Form) -> Self {
+        match form {
+            Form::Scramble => Self::Scramble,
+            Form::Cycles => Self::Cycles,
+            Form::Position => Self::Position,
         }
-        (Ok(position), _) | (_, Ok(position)) => Ok(position),
-        // The form that was meant reads further.
-        (Err(first), Err(second)) => Err(std::cmp::max_by_key(first, second, place)),
     }
 }
 
 impl Form {
     /// If `text` is in another form, the error names the flag for that one.
-    fn read_or_redirect(self, puzzle: &Puzzle, text: &str) -> Result<Held, ReadError> {
-        self.read(puzzle, text).map_err(|error| {
-            let Some(meant) = FORMS.into_iter().find(|other| other.read(puzzle, text).is_ok())
-            else {
-                return error;
+    fn read_or_redirect(self, puzzle: &Puzzle, text: &str) -> Result<Position, Error> {
+        let read = |form: Self| puzzle.position(puzzengine::Form::from(form).given(text));
+        read(self).map_err(|error| {
+            let Some(meant) = FORMS.into_iter().find(|&other| read(other).is_ok()) else {
+                return error.into();
             };
             let ((flag, wanted), (meant_flag, found)) =
                 (self.flag_and_content(), meant.flag_and_content());
-            let message = format!("`{flag}` takes {wanted}, but this is {found}");
-            let error = Diagnostic::error(&Source::new(flag, text).whole(), message);
-            error.with_hint(format!("give it as `{meant_flag}`")).into()
+            let message =
+                format!("`{flag}` takes {wanted}, but this is {found}; give it as `{meant_flag}`");
+            Error::new(ErrorKind::Input, message)
         })
-    }
-
-    fn read(self, puzzle: &Puzzle, text: &str) -> Result<Held, ReadError> {
-        let given = match self {
-            Self::Scramble => Given::Scramble,
-            Self::Cycles => Given::Cycles,
-            Self::Position => Given::Position,
-        };
-        given(text).read(puzzle)
     }
 
     fn flag_and_content(self) -> (&'static str, &'static str) {
@@ -116,7 +90,7 @@ mod tests {
     fn read(form: Form, text: &str) -> Result<String, String> {
         let puzzle = Puzzle::load("dualcircle").unwrap();
         let position = form.read_or_redirect(&puzzle, text).map_err(|error| error.to_string())?;
-        Ok(puzzle.write_position(&position.seen))
+        Ok(position.to_string())
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! The processes that a launcher, such as `mpirun` or `srun`, has started for one search.
 
+use puzzengine::Ranks;
+
 use super::failure::Failure;
 use super::output::note;
-use crate::store::{Alone, Exchange};
 
 /// Where Open MPI, MPICH, MVAPICH and `srun` give the number of processes. Slurm comes last, since
 /// the others start their daemons with it. `SLURM_NTASKS` is of no use: a batch script has it too.
@@ -14,7 +15,7 @@ const PLACES: [&str; 3] = ["PMIX_RANK", "PMI_RANK", "SLURM_PROCID"];
 /// Gives `work` the ranks that were started. If it fails on one, all end.
 pub(super) fn with_ranks(
     quiet: bool,
-    work: impl FnOnce(&dyn Exchange) -> Result<(), Failure>,
+    work: impl FnOnce(&Ranks) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     #[cfg(feature = "mpi")]
     if SIZES[..3].iter().chain(&PLACES[..2]).any(|name| number(name).is_some()) {
@@ -25,19 +26,17 @@ pub(super) fn with_ranks(
     if !quiet && size().is_none() && number("PMIX_RANK").is_some() {
         note(&format!("warning: this process searches alone, since {OBSTACLE}"));
     }
-    work(&Alone)
+    work(&Ranks::alone())
 }
 
 #[cfg(feature = "mpi")]
-fn with_mpi(work: impl FnOnce(&dyn Exchange) -> Result<(), Failure>) -> Result<(), Failure> {
-    use crate::store::Mpi;
-
-    let ranks = Mpi::start()?;
-    if ranks.ranks() == 1 {
+fn with_mpi(work: impl FnOnce(&Ranks) -> Result<(), Failure>) -> Result<(), Failure> {
+    let ranks = Ranks::start()?;
+    if ranks.count() == 1 {
         // An MPI library that does not know the launcher makes each process a world of its own.
         return refuse_company().and_then(|()| work(&ranks));
     }
-    super::failure::end_on_panic(Mpi::abort);
+    super::failure::end_on_panic(Ranks::abort);
     match work(&ranks) {
         // The ranks agree on an interrupt, so they end together.
         done @ (Ok(()) | Err(Failure::Interrupted)) => done,
@@ -46,7 +45,7 @@ fn with_mpi(work: impl FnOnce(&dyn Exchange) -> Result<(), Failure>) -> Result<(
             if ranks.rank() > 0 {
                 std::thread::sleep(std::time::Duration::from_secs(5));
             }
-            Mpi::abort(failure.report().into())
+            Ranks::abort(failure.report().into())
         }
     }
 }
@@ -64,7 +63,7 @@ fn refuse_company() -> Result<(), Failure> {
         None => PLACES.into_iter().filter_map(number).find(|&(_, place)| place > 0),
     };
     let Some((name, value)) = evidence else { return Ok(()) };
-    Err(Failure::Usage(format!(
+    Err(Failure::usage(format!(
         "a launcher has started several processes ({name}={value}), but {OBSTACLE}. Or start only \
          one, or give `--alone` if each has a search of its own"
     )))

@@ -1,20 +1,11 @@
 //! `analyze --sample`: an estimate of each table, from random positions.
 
 use clap::{Args, value_parser};
+use puzzengine::{Cache, Puzzle, SampleOptions};
 
-use super::common::{Common, Format};
+use super::common::Common;
 use super::failure::Failure;
-use super::interrupt::catch_interrupt;
-use super::output::{print, print_json};
-use super::plainness::refuse_rules;
-use super::solve_progress::SolveProgress;
-use crate::puzzle::Puzzle;
-use crate::report::{
-    CountJson, SamplesJson, count_markdown, count_text, samples_csv, samples_html,
-    samples_markdown, samples_text,
-};
-use crate::solve::{Settings, Supervision, sample};
-use crate::store::Cache;
+use super::output::print;
 
 /// The flags of `analyze` that are about a search for the whole table.
 const TABLE_FLAGS: [&str; 8] = [
@@ -43,38 +34,11 @@ pub(super) struct Sampling {
 
 impl Sampling {
     pub(super) fn run(&self, size: u32, puzzle: &Puzzle, common: &Common) -> Result<(), Failure> {
-        refuse_rules(puzzle, "--sample")?;
-        let puzzle = &*puzzle.steadied();
-        let count = puzzle.count()?;
-        let progress = SolveProgress::new(common, false);
-        let watch =
-            Supervision { interrupt: catch_interrupt(), tell: &|event| progress.show(event) };
-        let mut samples = Vec::new();
-        for metric in common.metrics(puzzle)? {
-            let settings = Settings {
-                memory: common.memory,
-                expected: size as usize,
-                cache: Cache::of_user().filter(|_| !self.no_cache),
-                ..Settings::default()
-            };
-            let drawn = sample(
-                &*puzzle.for_metric(metric)?,
-                metric,
-                self.seed.unwrap_or(0),
-                settings,
-                watch,
-            )?;
-            samples.push(drawn.ok_or(Failure::Interrupted)?);
-        }
-        drop(progress);
-        match common.format {
-            Format::Text => print(&(count_text(puzzle, &count) + &samples_text(puzzle, &samples))),
-            Format::Markdown => {
-                print(&(count_markdown(puzzle, &count) + &samples_markdown(puzzle, &samples)))
-            }
-            Format::Html => print(&samples_html(puzzle, &count, &samples)),
-            Format::Csv => print(&samples_csv(&samples)),
-            Format::Json => print_json(&SamplesJson::new(CountJson::new(puzzle, &count), &samples)),
-        }
+        let mut options = SampleOptions::default();
+        options.metrics = common.metric.clone();
+        options.seed = self.seed.unwrap_or(0);
+        options.cache = Cache::of_user().filter(|_| !self.no_cache);
+        options.control = common.control();
+        print(&puzzle.sample(size as usize, &options)?.report(common.format.into()))
     }
 }

@@ -12,6 +12,7 @@ const MAX_LINKS: usize = 40;
 /// Whatever happens, the file has all of its old text or all of `text`. A symbolic link stays a
 /// link, and a device, a pipe or an open descriptor is written as it is.
 pub(super) fn save(path: &Path, text: &str) -> Result<(), Failure> {
+    let _writing = super::output::last_word();
     write(path, text).map_err(|error| {
         let message = format!("cannot write `{}`: {error}", path.display());
         match error.kind() {
@@ -21,8 +22,8 @@ pub(super) fn save(path: &Path, text: &str) -> Result<(), Failure> {
             | ErrorKind::NotADirectory
             | ErrorKind::InvalidFilename
             | ErrorKind::PermissionDenied
-            | ErrorKind::ReadOnlyFilesystem => Failure::Usage(message),
-            _ => Failure::Resource(message),
+            | ErrorKind::ReadOnlyFilesystem => Failure::usage(message),
+            _ => Failure::storage(message),
         }
     })
 }

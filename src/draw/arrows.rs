@@ -1,11 +1,11 @@
 //! A move as arrows: one for each piece, from the slot that it leaves to the one where it arrives.
 
 use itertools::Itertools;
+use puzzengine_model::geometry::{Corner, Point};
 
 use super::motion::{Motion, Travel};
 use super::page::rounded;
 use super::scene::{Caption, Scene};
-use crate::geometry::{Corner, Point};
 
 const HEAD: f64 = 10.0;
 /// Among more stickers than this, no way is clear.
@@ -29,8 +29,8 @@ impl Scene {
         arrows.collect()
     }
 
-    /// That of the turn that carries the sticker, unless it would pass over one that stays. Otherwise
-    /// the bend that passes over the fewest.
+    /// That of the turn that carries the sticker, unless it would pass over one that stays.
+    /// Otherwise the bend that passes over the fewest.
     fn bend(&self, motion: &Motion, travel: &Travel) -> f64 {
         const BENDS: [f64; 4] = [-30.0, 30.0, -70.0, 70.0];
         let turn = travel.turn.map(|turn| -motion.turns[turn].degrees);

@@ -1,8 +1,7 @@
 //! Display colors.
 
+use puzzengine_model::{Layout, Tint};
 use serde::{Serialize, Serializer};
-
-use crate::puzzle::{Layout, Tint};
 
 /// It displays, and is serialized, as `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

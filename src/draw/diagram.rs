@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use puzzengine_model::geometry::{Bounds, Outline, Placement, Point, Shape};
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Layout, Orbit, Patch, Puzzle, Slot, components};
 
 use super::faces::sticker_count;
 use super::rings::{Cluster, Cycle};
 use super::scene::corners;
-use crate::geometry::{Bounds, Outline, Placement, Point, Shape};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Layout, Orbit, Patch, Puzzle, Slot, components};
 
 /// Lengths are in steps from one token to the next.
 const TOKEN_RADIUS: f64 = 0.36;

@@ -8,13 +8,13 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use puzzengine_model::geometry::{Outline, Placement, Point};
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Kind, Label, Orbit, Piece, Puzzle, Slot, Tint, sticker_after};
 use serde::Serialize;
 
 use super::color::Color;
 use super::page::Page;
-use crate::geometry::{Outline, Placement, Point};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Kind, Label, Orbit, Piece, Puzzle, Slot, Tint, sticker_after};
 
 /// What one sticker shows.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
+use puzzengine_model::geometry::Point;
+use puzzengine_model::lean::LeanSort;
+use puzzengine_model::{Transformation, sticker_after};
 use serde::Serialize;
 
 use super::page::rounded;
 use super::scene::Scene;
-use crate::geometry::Point;
-use crate::lean::LeanSort;
-use crate::puzzle::{Transformation, sticker_after};
 
 /// Points that are nearer than this many pixels are the same.
 const SAME: f64 = 0.75;
@@ -97,7 +97,8 @@ impl Scene {
         travels
     }
 
-    /// The centre, angle and stickers of each set of cycles that are regular polygons about one point.
+    /// The centre, angle and stickers of each set of cycles that are regular polygons about one
+    /// point.
     fn bodies(&self, travels: &BTreeMap<usize, Travel>) -> Vec<(Point, f64, Vec<usize>)> {
         // Past this, the cycles have nothing to do with each other.
         const MOST: usize = 64;

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-
-use crate::geometry::{Outline, Point};
+use puzzengine_model::geometry::{Outline, Point};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Page {

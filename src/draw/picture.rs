@@ -1,5 +1,7 @@
 //! A position as SVG.
 
+use puzzengine_model::Position;
+use puzzengine_model::geometry::Point;
 use svg::node::element::{Group, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 
@@ -8,8 +10,6 @@ use super::faces::Face;
 use super::motion::Motion;
 use super::page::rounded;
 use super::scene::{CAPTION_SIZE, Scene, Spot};
-use crate::geometry::Point;
-use crate::puzzle::Position;
 
 /// What is drawn on top of a position.
 #[derive(Default)]

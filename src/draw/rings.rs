@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::f64::consts::PI;
 
 use itertools::Itertools;
-
-use crate::geometry::Point;
-use crate::lean::LeanSorted;
-use crate::puzzle::Slot;
+use puzzengine_model::Slot;
+use puzzengine_model::geometry::Point;
+use puzzengine_model::lean::LeanSorted;
 
 /// More slots than this lie in a grid.
 const MOST_IN_RINGS: usize = 200;

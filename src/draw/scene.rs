@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use puzzengine_model::geometry::{Bounds, Point};
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Patch, Piece, Puzzle};
 use serde::Serialize;
 
 use super::color::Color;
 use super::diagram::Diagram;
 use super::faces::{Face, Faces};
 use super::page::{Page, rounded};
-use crate::geometry::{Bounds, Point};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Patch, Piece, Puzzle};
 
 const MARGIN: f64 = 16.0;
 pub(super) const CAPTION_SIZE: f64 = 15.0;

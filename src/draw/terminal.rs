@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
+use puzzengine_model::{Piece, Position, Puzzle};
 
 use super::color::Color;
 use super::faces::Faces;
 use crate::language::read_listing;
-use crate::puzzle::{Piece, Position, Puzzle};
 
 /// Writes positions as the language does, with each piece's word on the colors of its stickers.
 /// Only escape codes are added, so what is copied from the screen reads back.

@@ -1,8 +1,10 @@
 //! What writing a puzzle in another format comes to.
 
 /// A puzzle's text in some format.
-#[derive(Debug)]
-pub(crate) struct Export {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Export {
+    /// All of the file.
     pub text: String,
     /// Each way in which the text means something else than the puzzle.
     pub losses: Vec<String>,

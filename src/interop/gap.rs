@@ -1,13 +1,13 @@
 //! GAP code for the group that the moves generate. Each twist of each slot is a point.
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Metric, Piece, Puzzle, Slot, Transformation};
 
 use super::export::{Export, Refusal};
 use super::losses::{lost_forbidden, lost_metric, lost_outside_puz};
 use super::plain::plain;
 use super::wrap::wrap;
-use crate::lean::LeanSorted;
-use crate::puzzle::{Metric, Piece, Puzzle, Slot, Transformation};
 
 const MAX_POINT_MOVES: usize = 1 << 24;
 

@@ -1,14 +1,14 @@
 //! A KPuzzle definition, for cubing.js and twips.
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Metric, Orbit, Power, Puzzle, Transformation};
 use serde_json::json;
 
 use super::export::Export;
 use super::losses::{left_out, lost_forbidden, lost_metrics, lost_outside_puz, renamed};
 use super::names::{as_rotation, distinct_by_role, is_kpuzzle_rotation, respell, spell_digits};
 use super::plain::plain;
-use crate::lean::LeanSorted;
-use crate::puzzle::{Metric, Orbit, Power, Puzzle, Transformation};
 
 const PROGRAM: &str = "a KPuzzle program";
 const TWIPS_SLOTS: usize = 255;

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-
-use crate::puzzle::{Layout, Metric, Puzzle, Term};
+use puzzengine_model::{Layout, Metric, Puzzle, Term};
 
 /// A loss for each thing that only a `.puz` file can say, and that `program` is thus not told.
 pub(super) fn lost_outside_puz(puzzle: &Puzzle, program: &str) -> Vec<String> {

@@ -3,7 +3,6 @@
 mod any_format;
 mod export;
 mod gap;
-#[cfg(feature = "cli")]
 mod graph;
 mod import;
 mod kpuzzle;
@@ -19,12 +18,13 @@ mod tws;
 mod wrap;
 
 pub(crate) use any_format::AnyFormat;
+pub use export::Export;
+pub(crate) use export::Refusal;
 pub(crate) use gap::to_gap;
-#[cfg(feature = "cli")]
-pub(crate) use graph::Graph;
+pub use graph::Graph;
 pub(crate) use import::{
-    Demands, Legend, Target, has_foreign_ending, is_scramble_file, placed, read_scrambles,
-    read_target,
+    Demands, Legend, Scramble, Target, has_foreign_ending, is_scramble_file, placed,
+    read_scrambles, read_target,
 };
 pub(crate) use kpuzzle::to_kpuzzle;
 pub(crate) use open::{Opened, open};

@@ -2,24 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use puzzengine_model::Puzzle;
+
 use super::any_format::AnyFormat;
 use super::import::{Legend, import, read_foreign};
 use crate::language::{Diagnostic, Disk, ReadError, load_from};
-use crate::puzzle::Puzzle;
-
-impl Puzzle {
-    /// Reads the file at `path` or, if there is none, the built-in puzzle of that name. The file
-    /// may be `.puz`, twsearch's `.tws`, ksolve's `.def` or KPuzzle `.json`.
-    ///
-    /// ```
-    /// let puzzle = puzzengine::Puzzle::load("dualcircle")?;
-    /// assert_eq!(puzzle.title(), "Dual Circle");
-    /// # Ok::<(), puzzengine::ReadError>(())
-    /// ```
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        Ok(open(path.as_ref(), &[])?.puzzle)
-    }
-}
 
 /// A puzzle, and what else was learnt in reading it.
 pub(crate) struct Opened {
@@ -30,7 +17,8 @@ pub(crate) struct Opened {
     pub paths: Vec<PathBuf>,
 }
 
-/// [`Puzzle::load`], with values for a family's parameters.
+/// Reads the file at `path`, or else the built-in puzzle of that name, with values for a family's
+/// parameters.
 pub(crate) fn open(path: &Path, parameters: &[(String, i64)]) -> Result<Opened, ReadError> {
     let Some((source, dialect)) = read_foreign(path)? else {
         let files = AnyFormat::new(&Disk);

@@ -1,9 +1,9 @@
 //! A puzzle as other programs can take it: with no notation of its own, and no hidden frame.
 
 use itertools::Itertools;
+use puzzengine_model::{NamedSequence, Notation, Puzzle};
 
 use super::losses::left_out;
-use crate::puzzle::{NamedSequence, Notation, Puzzle};
 
 /// `puzzle` with only moves and rotations in its named sequences, and what `program` thus loses.
 /// Its metrics and stages are not to be used.

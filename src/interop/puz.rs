@@ -11,11 +11,11 @@ mod rules;
 mod tests;
 
 use itertools::Itertools;
+use puzzengine_model::{Orbit, Puzzle};
 
 use self::lists::{Lists, quoted};
 use super::export::Export;
 use super::wrap::wrap;
-use crate::puzzle::{Orbit, Puzzle};
 
 /// The puzzle with its includes and loops written out. Comments are not kept.
 ///

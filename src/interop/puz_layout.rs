@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use puzzengine_model::geometry::{Bounds, Outline, Point, Shape};
+use puzzengine_model::{Kind, Patch, Puzzle, Tint};
 
 use super::wrap::wrap;
-use crate::geometry::{Bounds, Outline, Point, Shape};
-use crate::puzzle::{Kind, Patch, Puzzle, Tint};
 
 struct Writer {
     /// Enough to place a point within a millionth of the picture.

@@ -1,8 +1,9 @@
 use itertools::Itertools;
+use puzzengine_model::testing::random_puzzle;
+use puzzengine_model::{MetricRule, Puzzle};
 
 use super::{to_gap, to_puz, to_tws};
-use crate::puzzle::{MetricRule, Puzzle};
-use crate::testing::random_puzzle;
+use crate::testing::parse_puzzle;
 
 /// All that a puzzle means, in a form that does not depend on how its kinds are numbered.
 fn meaning(puzzle: &Puzzle) -> impl PartialEq + std::fmt::Debug {
@@ -28,13 +29,13 @@ fn a_written_puz_file_means_the_same() {
     for seed in 0..400 {
         let puzzle = random_puzzle(seed, [6, 90][seed as usize % 2]);
         let text = to_puz(&puzzle).text;
-        let read = Puzzle::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        let read = parse_puzzle(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
         assert_eq!(meaning(&read), meaning(&puzzle), "{text}");
     }
 }
 
 fn tws(text: &str) -> (String, Vec<String>) {
-    let puzzle = Puzzle::parse(text).unwrap();
+    let puzzle = parse_puzzle(text).unwrap();
     let export = to_tws(&puzzle, &puzzle.default_metrics().iter().collect_vec()).unwrap();
     (
         export.text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).join("/"),
@@ -95,18 +96,17 @@ fn a_puzzle_past_a_formats_limits_is_refused() {
         (format!("orbit o {{ 1..77 }}\nmove R = {primes}"), "order"),
     ] {
         assert!(
-            to_tws(&Puzzle::parse(&text).unwrap(), &[]).unwrap_err().to_string().contains(cause),
+            to_tws(&parse_puzzle(&text).unwrap(), &[]).unwrap_err().to_string().contains(cause),
             "{text}"
         );
     }
-    assert!(to_gap(&Puzzle::parse("orbit o twist 65535 { 1..300 }").unwrap(), &[]).is_err());
+    assert!(to_gap(&parse_puzzle("orbit o twist 65535 { 1..300 }").unwrap(), &[]).is_err());
 }
 
 #[test]
 fn gap_gets_a_point_for_each_twist_and_names_as_text() {
     let text = "puzzle “a\"); Exec(\\”\norbit o twist 2 { a b }\norbit p { c d }\nmove R = (a b+1) (c d)\nmove I = ()\ncolor x = p";
-    let code =
-        to_gap(&Puzzle::parse(text).unwrap(), &[]).unwrap().text.split_whitespace().join(" ");
+    let code = to_gap(&parse_puzzle(text).unwrap(), &[]).unwrap().text.split_whitespace().join(" ");
     assert!(code.contains(r#"title := "a\"); Exec(\\","#), "{code}");
     assert!(code.contains("moves := [ (1, 4, 2, 3) (5, 6), () ]"), "{code}");
     assert!(code.contains("alike := [ [ 1 ], [ 2 ], [ 3 ], [ 4 ], [ 5, 6 ] ]"), "{code}");

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use puzzengine_model::Slot;
+
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::include::Definition;
 use super::keyword::Keyword;
@@ -9,7 +11,6 @@ use super::orbits::Orbits;
 use super::range::Slots;
 use super::source::Span;
 use super::statement::{SlotList, Statement};
-use crate::puzzle::Slot;
 
 /// The places that describe the piece that starts in a slot.
 #[derive(Clone, Copy, Default)]

@@ -1,5 +1,6 @@
 //! Cycles such as `(a b+1 c-1)`, and the transformation that they stand for.
 
+use puzzengine_model::{Arrival, Slot, Transformation};
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, Twist};
@@ -7,7 +8,6 @@ use super::diagnostic::{Diagnostic, Diagnostics};
 use super::orbits::Orbits;
 use super::range::Slots;
 use super::source::Span;
-use crate::puzzle::{Arrival, Slot, Transformation};
 
 /// A cycle as it is written.
 #[derive(Debug)]

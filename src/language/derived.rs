@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use puzzengine_model::{MoveId, Need, Phrase, Placing, Puzzle, Sequence, Slot, Transformation};
 
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::limits::MAX_RULE_WORK;
 use super::moves::{Effect, MoveStatement, Moves};
 use super::sequence::SequenceReader;
 use super::source::Span;
-use crate::puzzle::{MoveId, Need, Phrase, Placing, Puzzle, Sequence, Slot, Transformation};
 
 /// Works out what each does, and hands it the rules of its parts. Returns each after its parts.
 pub(super) fn derive_moves(

@@ -5,10 +5,11 @@ use std::fmt;
 use std::ops::Range;
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSort;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::limits::MAX_DIAGNOSTICS;
 use super::source::Span;
-use crate::lean::LeanSort;
 
 /// Whether a diagnostic stops the input from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +112,19 @@ impl fmt::Display for Diagnostic {
         }
         write!(out, ": {}: {}", self.severity, self.message)?;
         self.hint().map_or(Ok(()), |hint| write!(out, "\n  hint: {hint}"))
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut fields = out.serialize_struct("Diagnostic", 6)?;
+        fields.serialize_field("severity", &self.severity.to_string())?;
+        fields.serialize_field("file", self.file())?;
+        fields.serialize_field("line", &self.line())?;
+        fields.serialize_field("column", &self.column())?;
+        fields.serialize_field("message", self.message())?;
+        fields.serialize_field("hint", &self.hint())?;
+        fields.end()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Sequences, cycles and positions that are given outside a file.
 
+use puzzengine_model::{Frame, Held, Position, Puzzle, Sequence, Slot, Transformation};
+
 use super::cursor::Cursor;
 use super::cycles::{parse_cycle, transformation};
 use super::diagnostic::{Diagnostic, Diagnostics, ReadError};
@@ -11,7 +13,6 @@ use super::sequence::SequenceReader;
 use super::source::{Source, Span};
 use super::statement::parse_slot_list;
 use super::syntax::{Node, Shape, parse_fragment_as};
-use crate::puzzle::{Frame, Held, Position, Puzzle, Sequence, Slot, Transformation};
 
 /// Reads a sequence such as `R U' [R, U]2`.
 pub(crate) fn read_sequence(puzzle: &Puzzle, text: &str) -> Result<Sequence, ReadError> {

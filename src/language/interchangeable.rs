@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use puzzengine_model::{Kind, Label, Puzzle};
 
 use super::colors::Colors;
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -12,7 +13,6 @@ use super::keyword::Keyword;
 use super::source::Span;
 use super::statement::Statement;
 use super::suggest::suggest;
-use crate::puzzle::{Kind, Label, Puzzle};
 
 /// The pieces of one color in one orbit.
 #[derive(Clone, Copy)]

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use puzzengine_model::{Coloring, Kind, Label, OrbitId, Piece, PieceKind, Position, Slot};
+
 use super::colors::{Colors, Paint};
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::orbits::Orbits;
-use crate::puzzle::{Coloring, Kind, Label, OrbitId, Piece, PieceKind, Position, Slot};
 
 /// The kinds by earliest slot, and the coloring, as yet with no interchangeable colors.
 pub(super) fn sort_into_kinds(

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use puzzengine_model::Puzzle;
+
 use super::circles::Disks;
 use super::colors::Colors;
 use super::derived::derive_moves;
@@ -28,22 +30,16 @@ use super::solved::declare_solved;
 use super::source::Source;
 use super::stages::declare_stages;
 use super::suggest::suggest;
-use crate::puzzle::Puzzle;
 
-impl Puzzle {
-    /// Reads the text of a `.puz` file. It can include only built-in files.
-    ///
-    /// ```
-    /// let error = puzzengine::Puzzle::parse("orbit beads { a b }\nmove R = (a c)").unwrap_err();
-    /// assert_eq!(error.diagnostics()[0].line(), 2);
-    /// assert_eq!(error.diagnostics()[0].message(), "unknown slot `c`");
-    /// ```
-    pub fn parse(text: &str) -> Result<Self, ReadError> {
-        if text.len() > MAX_BYTES {
-            return Err(too_much_text(&Source::new("text", "").whole()).into());
-        }
-        Ok(build(&Disk, &Source::new("text", text), None, "Untitled", &[])?.0)
+/// The text of a `.puz` file, which can include only built-in files, with its warnings.
+pub(crate) fn parse_text(
+    text: &str,
+    parameters: &[(String, i64)],
+) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
+    if text.len() > MAX_BYTES {
+        return Err(too_much_text(&Source::new("text", "").whole()).into());
     }
+    build(&Disk, &Source::new("text", text), None, "Untitled", parameters)
 }
 
 /// The `.puz` file or built-in puzzle at `path`, with its warnings.
@@ -70,11 +66,6 @@ pub(crate) fn load_puz(
     parameters: &[(String, i64)],
 ) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
     load_from(&Disk, path, parameters)
-}
-
-/// The built-in puzzle `name`, whatever files there are.
-pub(crate) fn load_built_in(name: &str) -> Result<Puzzle, ReadError> {
-    Puzzle::parse(&format!("include \"{name}\""))
 }
 
 fn build(

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use puzzengine_model::{Orbit, Slot};
+
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::keyword::Keyword;
 use super::limits::MAX_LISTED_SLOTS;
@@ -10,7 +12,6 @@ use super::range::Slots;
 use super::source::Span;
 use super::statement::SlotList;
 use super::suggest::suggest;
-use crate::puzzle::{Orbit, Slot};
 
 impl Orbits {
     pub(super) fn find_orbit(&self, name: &Span, diagnostics: &mut Diagnostics) -> Option<&Orbit> {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use puzzengine_model::{MAX_COST, Metric, MetricRule, Puzzle, Sequence};
+
 use super::cursor::Cursor;
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::include::Definition;
@@ -11,7 +13,6 @@ use super::source::Span;
 use super::statement::Statement;
 use super::suggest::nearest;
 use super::syntax::{Node, Shape};
-use crate::puzzle::{MAX_COST, Metric, MetricRule, Puzzle, Sequence};
 
 /// Every metric, and how many at the start are the default ones.
 pub(super) fn declare_metrics(

@@ -3,7 +3,7 @@
 //! Each pass goes on after an error, so that all of a file's errors are found at once. It keeps
 //! track of what the error has put in doubt, and reports nothing that may only follow from it.
 //!
-//! [`Puzzle`]: crate::Puzzle
+//! [`Puzzle`]: puzzengine_model::Puzzle
 
 mod amounts;
 mod built_in;
@@ -40,7 +40,6 @@ mod source;
 mod stages;
 mod statement;
 mod suggest;
-#[cfg(feature = "cli")]
 pub(crate) mod survey;
 pub(crate) mod syntax;
 #[cfg(test)]
@@ -51,7 +50,7 @@ pub(crate) use built_in::built_in_names;
 pub(crate) use diagnostic::Diagnostics;
 pub use diagnostic::{Diagnostic, ReadError, Severity};
 pub(crate) use files::{Disk, Files, Translation};
-#[cfg(test)]
+#[cfg(feature = "testing")]
 pub(crate) use fragment::read_cycles;
 pub(crate) use fragment::{
     code_of, is_facelets, read_held_cycles, read_listing, read_position, read_scramble,
@@ -59,7 +58,7 @@ pub(crate) use fragment::{
 };
 #[cfg(test)]
 pub(crate) use load::load_puz;
-pub(crate) use load::{load_built_in, load_from};
+pub(crate) use load::{load_from, parse_text};
 pub(crate) use pasted::{list_number, position_in_address};
 pub(crate) use range::split_number;
 pub(crate) use source::{Source, Span};

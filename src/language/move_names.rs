@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use puzzengine_model::AMOUNT;
 use rustc_hash::FxHashMap;
 
 use super::syntax::usual_sign;
-use crate::puzzle::AMOUNT;
 
 /// A trie of the names. State 0 is the empty prefix.
 pub(super) struct MoveNames {

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use puzzengine_model::lean::LeanSort;
+use puzzengine_model::{Move, MoveId, Puzzle, Transformation};
 use rustc_hash::FxHashMap;
 
 use super::circles::Disks;
@@ -16,8 +18,6 @@ use super::orbits::{Orbits, declared_twice};
 use super::source::Span;
 use super::statement::{Statement, not_an_amount};
 use super::syntax::{Node, Shape};
-use crate::lean::LeanSort;
-use crate::puzzle::{Move, MoveId, Puzzle, Transformation};
 
 /// A `move` or `rotation` statement, before its names are looked up.
 #[derive(Debug)]

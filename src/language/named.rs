@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use puzzengine_model::lean::LeanSort;
+use puzzengine_model::{AMOUNT, NamedSequence, Phrase, Puzzle, Sequence};
 
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::include::Definition;
@@ -15,8 +17,6 @@ use super::sequence::{SequenceReader, text_of};
 use super::source::Span;
 use super::statement::Statement;
 use super::syntax::Node;
-use crate::lean::LeanSort;
-use crate::puzzle::{AMOUNT, NamedSequence, Phrase, Puzzle, Sequence};
 
 /// A name and what it stands for.
 type Declared<'a> = (&'a Span, &'a [Node]);

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
+use puzzengine_model::{Orbit, OrbitId, Puzzle, Slot, Sticker, Twists};
 
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::include::Definition;
@@ -12,7 +13,6 @@ use super::limits::{MAX_SLOTS, MAX_TWISTS};
 use super::range::Slots;
 use super::source::Span;
 use super::statement::Statement;
-use crate::puzzle::{Orbit, OrbitId, Puzzle, Slot, Sticker, Twists};
 
 /// The orbits and slots of a puzzle.
 #[derive(Default)]

@@ -1,8 +1,7 @@
 //! What comes along with a sequence or position that is copied from somewhere else.
 
 use percent_encoding::percent_decode_str;
-
-use crate::puzzle::Puzzle;
+use puzzengine_model::Puzzle;
 
 /// `text` with spaces in place of its `//` comments, and of the numbers that start a list's lines.
 /// Every other byte keeps its place.

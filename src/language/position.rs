@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
+use puzzengine_model::{Kind, Orbit, Piece, Position, Puzzle};
 
 use super::cursor::{Cursor, Twist};
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -10,7 +11,6 @@ use super::orbits::Orbits;
 use super::source::Span;
 use super::suggest::suggest;
 use super::syntax::Shape;
-use crate::puzzle::{Kind, Orbit, Piece, Position, Puzzle};
 
 /// One orbit of a position, as it is written.
 #[derive(Debug)]

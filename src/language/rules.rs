@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Kind, Label, MoveId, Need, Placing, Puzzle, Rules, Slot};
 
 use super::cursor::Cursor;
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -16,8 +18,6 @@ use super::source::Span;
 use super::statement::{SlotList, Statement, parse_slot_list};
 use super::suggest::suggest;
 use super::syntax::Shape;
-use crate::lean::LeanSorted;
-use crate::puzzle::{Kind, Label, MoveId, Need, Placing, Puzzle, Rules, Slot};
 
 /// A rule, before its names are looked up.
 #[derive(Debug)]

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use puzzengine_model::{MoveId, Phrase, Power, Puzzle, Sequence, Transformation};
+
 use super::amounts::{Input, product, starts_with_digit};
 use super::cursor::{is_number, number};
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -11,7 +13,6 @@ use super::range::split_number;
 use super::source::Span;
 use super::suggest::suggest;
 use super::syntax::{Node, Shape};
-use crate::puzzle::{MoveId, Phrase, Power, Puzzle, Sequence, Transformation};
 
 /// Reads sequences of one puzzle, within one limit on their size together.
 pub(super) struct SequenceReader<'a> {
@@ -359,7 +360,8 @@ fn all_names<'a>(
     moves.chain(named.iter().map(|&(name, _)| name)).chain(regrips)
 }
 
-/// On a puzzle that is turned in the hand, a small letter is mostly another move than its capital, so that is no safe guess.
+/// On a puzzle that is turned in the hand, a small letter is mostly another move than its capital,
+/// so that is no safe guess.
 fn unknown_move_hint<'a>(
     puzzle: &Puzzle,
     word: &str,

@@ -1,5 +1,7 @@
 //! The further solved positions that a definition declares.
 
+use puzzengine_model::{Puzzle, SolvedSet};
+
 use super::cursor::Cursor;
 use super::cycles::transformation;
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -11,7 +13,6 @@ use super::sequence::SequenceReader;
 use super::source::Span;
 use super::statement::Statement;
 use super::syntax::Shape;
-use crate::puzzle::{Puzzle, SolvedSet};
 
 /// A `solved` statement, before its names are looked up.
 #[derive(Debug)]

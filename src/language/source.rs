@@ -12,16 +12,26 @@ pub(crate) struct Source {
     pub name: String,
     /// Without a byte-order mark, and with `\n` for every line end.
     pub text: String,
+    /// The lines of its file that come before it, if it is only a part.
+    pub lines_before: usize,
     /// Where it comes from, if it is a family's statement written out.
     pub(super) origin: Option<Origin>,
 }
 
 impl Source {
     pub(crate) fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
+        Self::after_lines(0, name, text)
+    }
+
+    pub(crate) fn after_lines(
+        lines_before: usize,
+        name: impl Into<String>,
+        text: &str,
+    ) -> Arc<Self> {
         const LINE_ENDS: [char; 6] = ['\r', '\x0B', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'];
         let text =
             text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace(LINE_ENDS, "\n");
-        Arc::new(Self { name: name.into(), text, origin: None })
+        Arc::new(Self { name: name.into(), text, lines_before, origin: None })
     }
 
     pub(crate) fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
@@ -48,7 +58,10 @@ impl Span {
     /// The line and column of the start, from 1. A column is a character.
     pub(crate) fn line_and_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.bytes.start];
-        (1 + before.matches('\n').count(), 1 + self.line_before().chars().count())
+        (
+            1 + self.source.lines_before + before.matches('\n').count(),
+            1 + self.line_before().chars().count(),
+        )
     }
 
     /// What comes before this span on its line.

@@ -1,6 +1,8 @@
 //! The stages of the method that a definition declares.
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Aim, Goal, Phrase, Puzzle, Stage};
 
 use super::cursor::Cursor;
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -12,8 +14,6 @@ use super::source::Span;
 use super::statement::{SlotList, Statement, parse_slot_list};
 use super::suggest::nearest;
 use super::syntax::{Node, Shape};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Aim, Goal, Phrase, Puzzle, Stage};
 
 const USING: &str = "using";
 

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
+use puzzengine_model::Puzzle;
+
 use super::circles::CirclesStatement;
 use super::diagnostic::{Diagnostic, Diagnostics, ReadError};
 use super::files::{Disk, Files, Found, too_much_text};
@@ -16,7 +18,6 @@ use super::range::Slots;
 use super::source::{Source, Span};
 use super::statement::Statement;
 use super::syntax::{Node, Shape, check_closed, parse_file};
-use crate::puzzle::Puzzle;
 
 /// All that is known of a file, whether or not it has errors.
 pub(crate) struct Survey {

@@ -1,6 +1,7 @@
 //! What `ignore twist`, `show twist` and `twisted` say of each slot.
 
 use num_integer::Integer;
+use puzzengine_model::Slot;
 
 use super::colors::Colors;
 use super::cursor::Twist;
@@ -8,7 +9,6 @@ use super::diagnostic::{Diagnostic, Diagnostics};
 use super::range::Slots;
 use super::source::Span;
 use super::statement::SlotList;
-use crate::puzzle::Slot;
 
 impl<'a> Colors<'a> {
     /// The number of twists that the piece from `slot` shows.

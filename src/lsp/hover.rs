@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
+use puzzengine_model::Puzzle;
 
 use super::names::{Meaning, Mention, mention_at};
 use super::workspace::Workspace;
 use crate::language::survey::Sort;
-use crate::puzzle::Puzzle;
 
 /// Of the moves that one statement of a family declares.
 const MAX_MOVES: usize = 8;

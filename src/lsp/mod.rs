@@ -1,4 +1,5 @@
-//! The language server: diagnostics, definitions, hovers and formatting, on standard input and output.
+//! The language server: diagnostics, definitions, hovers and formatting, on standard input and
+//! output.
 
 #![allow(clippy::mutable_key_type, reason = "a `Uri` is ordered by its text, which never changes")]
 
@@ -37,14 +38,14 @@ use workspace::Workspace;
 /// Files are checked once the keys have been still for this long.
 const PAUSE: Duration = Duration::from_millis(30);
 
-/// How the editor left.
-pub(crate) enum Ending {
-    ShutDown,
-    Abrupt,
-}
-
-/// Answers an editor until it leaves.
-pub(crate) fn serve() -> io::Result<Ending> {
+/// Answers an editor on standard input and output until it leaves, by the Language Server Protocol.
+/// Gives whether it asked for a shutdown first.
+///
+/// ```no_run
+/// let was_shut_down = puzzengine::serve_editor()?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn serve_editor() -> io::Result<bool> {
     let (mut server, messages) = (Server::default(), transport::listen());
     loop {
         let pause = if server.is_stale { PAUSE } else { Duration::MAX };
@@ -57,7 +58,7 @@ pub(crate) fn serve() -> io::Result<Ending> {
         }
     }
     server.publish()?;
-    Ok(if server.phase == Phase::ShutDown { Ending::ShutDown } else { Ending::Abrupt })
+    Ok(server.phase == Phase::ShutDown)
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -173,7 +174,8 @@ impl Server {
         transport::write(message)
     }
 
-    /// Answers what is no request. Its `id` is null if it has none, which a [`Response`] cannot say.
+    /// Answers what is no request. Its `id` is null if it has none, which a [`Response`] cannot
+    /// say.
     fn reject(&self, id: &Value, code: ErrorCode, why: &serde_json::Error) -> io::Result<()> {
         let message = format!("cannot read the message: {why}");
         self.send(json!({ "id": id, "error": { "code": code as i32, "message": message } }))

@@ -13,7 +13,7 @@ use lsp_types::{
 use tempfile::TempDir;
 
 use super::places::{Text, byte_as_written, is_untitled, path_of, uri_of};
-use crate::formatter::format;
+use crate::formatter::tidy;
 use crate::interop::AnyFormat;
 use crate::language::survey::{Survey, read_syntax, read_text};
 use crate::language::{Disk, Files, Source, Span};
@@ -102,7 +102,7 @@ impl Workspace {
         if old.contains(char::REPLACEMENT_CHARACTER) {
             return None;
         }
-        let new = format("", old).ok()?;
+        let new = tidy("", old).ok()?;
         let whole = Range::new(Position::new(0, 0), text.position(text.source.text.len()));
         Some(Vec::from_iter((new != *old).then(|| TextEdit::new(whole, new))))
     }

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-
-use crate::lean::LeanSorted;
-use crate::puzzle::{Metric, MetricRule, MoveId, Power, Puzzle, Sequence};
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Metric, MetricRule, MoveId, Power, Puzzle, Sequence};
 
 /// The greatest amount that gets a button. Others can be dragged or typed.
 const MAX_OFFERED: i64 = 6;

@@ -5,15 +5,15 @@ use std::borrow::Cow;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
+use puzzengine_model::{
+    Frame, Held, Kind, Metric, MetricRule, MoveId, Piece, Placing, Position, Puzzle, Sequence,
+    Slot, TooManyGrips,
+};
 use serde::Serialize;
 
 use super::Symbols;
 use super::actions::{actions, has_every_power};
 use crate::draw::{Color, Face, Motion, Scene};
-use crate::puzzle::{
-    Frame, Held, Kind, Metric, MetricRule, MoveId, Piece, Placing, Position, Puzzle, Sequence,
-    Slot, TooManyGrips,
-};
 
 const MAX_SLOTS: usize = 10_000;
 /// The most of each: stickers moved by all moves, looks of stickers, and slots of solved positions.

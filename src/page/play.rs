@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
+use puzzengine_model::{Metric, Puzzle};
 
 use super::model::{Model, check_size};
 use super::{Solution, Symbols, TooLargeToPlay, document, symbols_switch};
 use crate::draw::Scene;
-use crate::puzzle::{Metric, Puzzle};
 
 const STYLE: &str = include_str!("../../web/src/play.css");
 /// Each comes after those that it imports.

@@ -6,11 +6,11 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use maud::{Markup, html};
+use puzzengine_model::geometry::Point;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Kind, Piece, Position, Puzzle};
 
 use crate::draw::{Color, Face, Scene, Spot};
-use crate::geometry::Point;
-use crate::lean::LeanSorted;
-use crate::puzzle::{Kind, Piece, Position, Puzzle};
 
 /// Further colors are numbered. None of these is drawn as an emoji.
 const SHAPES: [&str; 10] = ["●", "▲", "■", "★", "✚", "◇", "○", "▽", "□", "☆"];

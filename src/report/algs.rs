@@ -1,11 +1,10 @@
 //! What `algs` says.
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::wording::counted;
+use puzzengine_solve::algs::{Alg, Algs, Written};
 use serde::Serialize;
-
-use super::count::counted;
-use crate::algs::{Alg, Algs, Written};
-use crate::lean::LeanSorted;
 
 /// In a longer list, the text shows only the first effect of each group.
 const MAX_SHOWN: usize = 500;

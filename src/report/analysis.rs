@@ -1,25 +1,23 @@
-//! An analysis for people: the sections that text and Markdown share.
+//! An analysis for people: the parts of its report.
 
 use itertools::Itertools;
+use puzzengine_model::Puzzle;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::wording::{bytes, counted, grouped};
+use puzzengine_search::analysis::{Analysis, Coverage, Cutoff, Example, Joint, Table};
+use puzzengine_search::problem::is_plain;
 use rustc_hash::FxHashSet;
 
-use super::count::{counted, grouped};
 use super::coverage::{caution, share};
-use super::parts::{Part, TEXT_WIDTH, bar, heading, parts_markdown, parts_text};
-use super::units::bytes;
-use crate::analysis::{Analysis, Coverage, Cutoff, Example, Joint, Table, needs_sweep};
-use crate::lean::LeanSorted;
-use crate::puzzle::Puzzle;
+use super::parts::{Part, bar, heading};
 
-pub(crate) fn analysis_text(puzzle: &Puzzle, analysis: &Analysis) -> String {
-    parts_text(parts(puzzle, analysis, TEXT_WIDTH))
-}
-
-pub(crate) fn analysis_markdown(puzzle: &Puzzle, analysis: &Analysis) -> String {
-    parts_markdown(parts(puzzle, analysis, usize::MAX))
-}
-
-pub(super) fn parts(puzzle: &Puzzle, analysis: &Analysis, width: usize) -> Vec<Part> {
+/// For a terminal, a wide joint table is cut into panels.
+pub(crate) fn analysis_parts(
+    puzzle: &Puzzle,
+    analysis: &Analysis,
+    is_for_terminal: bool,
+) -> Vec<Part> {
+    let width = if is_for_terminal { super::text::WIDTH } else { usize::MAX };
     let mut parts = Vec::new();
     for table in &analysis.tables {
         parts.push(Part::Heading(heading(puzzle, &table.metric)));
@@ -129,9 +127,9 @@ fn summary(puzzle: &Puzzle, table: &Table) -> Vec<String> {
         true => "as many as this metric's terms reach",
         false => "and no group counts them",
     };
-    let is_swept = puzzle.metric(&table.metric).is_some_and(|metric| needs_sweep(puzzle, metric));
+    let is_keyed = puzzle.metric(&table.metric).is_some_and(|metric| !is_plain(puzzle, metric));
     let symmetries = match (table.symmetries, table.symmetries_complete) {
-        _ if is_swept => "Symmetries are not sought.".into(),
+        _ if is_keyed => "Symmetries are not sought.".into(),
         (1, true) => "It has no symmetry.".into(),
         (1, false) => "No symmetry was found.".into(),
         (order, true) => format!("Its symmetry group has order {order}."),
@@ -157,14 +155,14 @@ fn summary(puzzle: &Puzzle, table: &Table) -> Vec<String> {
     };
     let why = match cutoff {
         Cutoff::Depth => "as `--max-depth` asks.".into(),
-        Cutoff::Interrupted => "by an interrupt.".into(),
+        Cutoff::Time => "since the time was up; `--time` allows more.".into(),
         Cutoff::UnknownSize => {
             "since the whole table may not fit. With `--memory` or `--max-depth` it goes on.".into()
         }
         Cutoff::Memory => {
             "since the next level does not fit in memory; `--memory` allows more.".into()
         }
-        Cutoff::Size { needed_bytes } => {
+        Cutoff::Size { needed_bytes, .. } => {
             let needed = if needed_bytes == u64::MAX {
                 format!("more than {}", bytes(needed_bytes as f64))
             } else {
@@ -174,6 +172,7 @@ fn summary(puzzle: &Puzzle, table: &Table) -> Vec<String> {
                 "since the whole table would need {needed} of memory. `--max-depth N` goes on as far as `--memory` allows."
             )
         }
+        _ => "by an interrupt.".into(),
     };
     let found = grouped(&table.counts.iter().sum());
     vec![

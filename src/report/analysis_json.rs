@@ -1,18 +1,18 @@
 //! An analysis for programs: JSON and CSV.
 
 use indexmap::IndexMap;
+use puzzengine_search::analysis::{Analysis, Cutoff, Example, Hardest, Joint, Table};
 use serde::Serialize;
 
 use super::CountJson;
 use super::coverage::{CoverageCsv, CoverageJson};
 use super::parts::csv_text;
-use crate::analysis::{Analysis, Cutoff, Example, Hardest, Joint, Table};
 
 /// The fields of `count`, then the tables.
 #[derive(Serialize)]
 pub(crate) struct AnalysisJson<'a> {
     #[serde(flatten)]
-    count: CountJson,
+    count: Option<CountJson>,
     tables: Vec<TableJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     joint: Option<JointJson<'a>>,
@@ -70,7 +70,7 @@ struct HardestJson<'a> {
 }
 
 impl<'a> AnalysisJson<'a> {
-    pub(crate) fn new(count: CountJson, analysis: &'a Analysis) -> Self {
+    pub(crate) fn new(count: Option<CountJson>, analysis: &'a Analysis) -> Self {
         Self {
             count,
             tables: analysis.tables.iter().map(table).collect(),
@@ -88,14 +88,15 @@ fn table(table: &Table) -> TableJson<'_> {
             Cutoff::Depth => "depth",
             Cutoff::Size { .. } | Cutoff::UnknownSize => "size",
             Cutoff::Memory => "memory",
-            Cutoff::Interrupted => "interrupt",
+            Cutoff::Time => "time",
+            _ => "interrupt",
         }),
         total: table.total.as_ref().map(ToString::to_string),
         coverage: CoverageJson::new(&table.coverage),
         counts: &table.counts,
         diameter: table.diameter(),
         diameter_at_least: table.diameter_at_least,
-        mean: table.mean().map(|mean| (mean * 1e4).round() / 1e4),
+        mean: table.rounded_mean(),
         symmetries: table.symmetries,
         symmetries_complete: table.symmetries_complete,
         class_symmetries: table.class_symmetries,

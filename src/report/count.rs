@@ -1,26 +1,18 @@
-//! What `count` says, as the sections that text and Markdown share.
+//! What `count` says, as the parts of a report.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
+use puzzengine_group::laws::{Law, Ratio, Verdict};
+use puzzengine_model::lean::{LeanSort, LeanSorted};
+use puzzengine_model::wording::{counted, grouped, list};
+use puzzengine_model::{Label, Orbit, Puzzle, Stop};
+use puzzengine_search::count::Count;
 
-use super::count_layout::{Block, Section, markdown, text, unbroken};
 use super::count_structure::structure_table;
-use crate::count::Count;
-use crate::invariant::{Law, Ratio, Verdict, list};
-use crate::lean::{LeanSort, LeanSorted};
-use crate::puzzle::{Label, Orbit, Puzzle};
+use super::parts::{Part, unbroken};
 
-/// The title, pieces, moves, counts and laws, for a terminal.
-pub(crate) fn count_text(puzzle: &Puzzle, count: &Count) -> String {
-    text(&puzzle.title, &sections(puzzle, count))
-}
-
-/// The same facts under a top-level heading, with one second-level heading for each section.
-pub(crate) fn count_markdown(puzzle: &Puzzle, count: &Count) -> String {
-    markdown(&puzzle.title, &sections(puzzle, count))
-}
-
-pub(super) fn sections(puzzle: &Puzzle, count: &Count) -> Vec<Section> {
+/// The title, pieces, moves, counts and laws.
+pub(crate) fn count_parts(puzzle: &Puzzle, count: &Count) -> Vec<Part> {
     let sections = [
         ("Pieces", vec![pieces(puzzle)]),
         ("Moves", vec![moves(puzzle)]),
@@ -28,10 +20,15 @@ pub(super) fn sections(puzzle: &Puzzle, count: &Count) -> Vec<Section> {
         ("Count", counts(puzzle, count)),
         ("Laws", laws(count)),
     ];
-    sections.into_iter().map(|(heading, blocks)| Section { heading, blocks }).collect()
+    let section =
+        |(heading, parts): (&str, _)| [Part::Heading(heading.into())].into_iter().chain(parts);
+    [Part::Title(puzzle.title.clone())]
+        .into_iter()
+        .chain(sections.into_iter().flat_map(section))
+        .collect()
 }
 
-fn pieces(puzzle: &Puzzle) -> Block {
+fn pieces(puzzle: &Puzzle) -> Part {
     let row = |orbit: &Orbit| {
         let twists = if orbit.twists > 1 {
             format!(", {} twists each", orbit.twists)
@@ -44,7 +41,7 @@ fn pieces(puzzle: &Puzzle) -> Block {
             colors(puzzle, orbit),
         ]
     };
-    Block::Table(&["Orbit", "Pieces", "Colors"], puzzle.orbits.iter().map(row).collect())
+    Part::Table(&["Orbit", "Pieces", "Colors"], puzzle.orbits.iter().map(row).collect())
 }
 
 /// Such as `2 each of red and green, 6 grey`.
@@ -84,7 +81,7 @@ fn colors(puzzle: &Puzzle, orbit: &Orbit) -> String {
     parts.join("; ")
 }
 
-fn moves(puzzle: &Puzzle) -> Block {
+fn moves(puzzle: &Puzzle) -> Part {
     let orders = puzzle.moves.iter().map(|each| (each.transformation.order(), &each.name));
     let mut by_order = orders.into_group_map().into_iter().collect_vec();
     by_order.lean_sort();
@@ -98,11 +95,11 @@ fn moves(puzzle: &Puzzle) -> Block {
             format!("{rotations} (they turn the whole puzzle, and are no moves)"),
         ]
     });
-    Block::Table(&["Order", "Moves"], by_order.into_iter().map(row).chain(rotations).collect())
+    Part::Table(&["Order", "Moves"], by_order.into_iter().map(row).chain(rotations).collect())
 }
 
-fn counts(puzzle: &Puzzle, count: &Count) -> Vec<Block> {
-    let item = |text, details| Block::Item { number: None, text, details };
+fn counts(puzzle: &Puzzle, count: &Count) -> Vec<Part> {
+    let item = |text, details| Part::Item { number: None, text, details };
     let positions = count.positions_at_least();
     let of_all = unbroken(&format!("of {}", counted(count.arrangements().clone(), "arrangement")));
     let at_least = if count.positions().is_none() { "At least " } else { "" };
@@ -127,8 +124,13 @@ fn counts(puzzle: &Puzzle, count: &Count) -> Vec<Block> {
             "{solved} are solved. They lie in {sets} sets that no move joins, and all are counted."
         )),
     };
-    let stopped =
-        "It stopped before its end; a larger `--memory` with no `--max-depth` lets it go on.";
+    let stopped = match count.stop {
+        Some(Stop::OutOfTime) => {
+            "It stopped when the time was up; a larger `--time` lets it go on."
+        }
+        Some(Stop::Cancelled) => "It was stopped before its end.",
+        _ => "It stopped before its end; a larger `--memory` with no `--max-depth` lets it go on.",
+    };
     let searched = count.is_searched().then(|| {
         let end = if count.positions().is_none() { stopped } else { "" };
         format!(
@@ -150,7 +152,7 @@ pub(super) fn derivations(count: &Count) -> Option<[String; 2]> {
     Some([terms.map(term).join(" + "), count.group.prime_factors(positions).to_string()])
 }
 
-fn laws(count: &Count) -> Vec<Block> {
+fn laws(count: &Count) -> Vec<Part> {
     let laws = count.laws();
     let item = |(law, number): (&Law, usize)| {
         let factor = match &law.factor {
@@ -162,7 +164,7 @@ fn laws(count: &Count) -> Vec<Block> {
             law.statement.replace(" (mod ", &unbroken(" (mod ")),
             unbroken(&factor)
         );
-        Block::Item { number: Some(number), text, details: law.definitions.clone() }
+        Part::Item { number: Some(number), text, details: law.definitions.clone() }
     };
     let these = if laws.len() == 1 { "this law" } else { "these laws" };
     let verdict = match &count.laws.verdict {
@@ -188,20 +190,8 @@ fn laws(count: &Count) -> Vec<Block> {
             )
         }
     };
-    let verdict = Block::Item { number: None, text: verdict, details: Vec::new() };
+    let verdict = Part::Item { number: None, text: verdict, details: Vec::new() };
     laws.iter().zip(1..).map(item).chain([verdict]).collect()
-}
-
-/// `1 piece` or `1,000 pieces`.
-pub(crate) fn counted(number: impl Into<BigUint>, noun: &str) -> String {
-    let number = grouped(&number.into());
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
-}
-
-/// With a comma between each three digits.
-pub(super) fn grouped(number: &BigUint) -> String {
-    let digits = number.to_string().chars().collect_vec();
-    digits.rchunks(3).rev().map(String::from_iter).join(",")
 }
 
 /// Such as `4.33 · 10^19`, for a number that is too long to take in.

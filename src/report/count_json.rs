@@ -1,12 +1,12 @@
 //! The JSON fields of `count`, with which those of `analyze` begin.
 
+use puzzengine_group::laws::{Law, Verdict};
+use puzzengine_model::Puzzle;
+use puzzengine_search::count::Count;
 use serde::Serialize;
 
 use super::count::derivations;
 use super::count_structure::ComponentJson;
-use crate::count::Count;
-use crate::invariant::{Law, Verdict};
-use crate::puzzle::Puzzle;
 
 /// Counts are decimal strings, and ratios are such strings or two of them around a `/`.
 #[derive(Serialize)]

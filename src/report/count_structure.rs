@@ -1,19 +1,19 @@
 //! What the moves do to each connected set of slots, in words and as JSON.
 
 use itertools::Itertools;
+use puzzengine_group::laws::Names;
+use puzzengine_group::{Action, Structure};
+use puzzengine_model::wording::{counted, grouped};
+use puzzengine_model::{Puzzle, Slot};
 use serde::Serialize;
 
-use super::count::{counted, grouped};
-use super::count_layout::{Block, unbroken};
-use crate::group::{Action, Structure};
-use crate::invariant::Names;
-use crate::puzzle::{Puzzle, Slot};
+use super::parts::{Part, unbroken};
 
 /// The most blocks, and pairs in lockstep, that the text names.
 const MAX_NAMED: usize = 12;
 
 /// A row for each component, and for each orbit's pieces that only twist or that stay still.
-pub(super) fn structure_table(puzzle: &Puzzle, all: &[Structure]) -> Block {
+pub(super) fn structure_table(puzzle: &Puzzle, all: &[Structure]) -> Part {
     let names = Names::new(puzzle, all.iter().flat_map(|each| &each.slots));
     let mut still = vec![true; puzzle.slot_names.len()];
     all.iter().flat_map(|each| &each.slots).for_each(|slot| still[slot.index()] = false);
@@ -38,7 +38,7 @@ pub(super) fn structure_table(puzzle: &Puzzle, all: &[Structure]) -> Block {
             row(name, &still, "never touched".into());
         }
     }
-    Block::Table(&["Set", "Size", "Effect"], rows)
+    Part::Table(&["Set", "Size", "Effect"], rows)
 }
 
 fn describe(puzzle: &Puzzle, names: &Names, structure: &Structure, all: &[Structure]) -> String {

@@ -1,10 +1,9 @@
 //! How each format says that a metric does not reach all of the puzzle's positions.
 
 use num_bigint::BigUint;
+use puzzengine_model::wording::{counted, grouped};
+use puzzengine_search::analysis::Coverage;
 use serde::Serialize;
-
-use super::count::{counted, grouped};
-use crate::analysis::Coverage;
 
 /// The fields that a table, a sample and a plan share.
 #[derive(Serialize)]
@@ -29,7 +28,7 @@ impl CoverageJson {
             Coverage::All => (Some(true), None, None),
             Coverage::Of(all) => (Some(false), Some(all.to_string()), None),
             Coverage::OfAtLeast(least) => (Some(false), None, Some(least.to_string())),
-            Coverage::Unknown => (None, None, None),
+            _ => (None, None, None),
         };
         Self { reaches_all, puzzle_positions, puzzle_positions_at_least }
     }
@@ -42,7 +41,7 @@ impl CoverageCsv {
             Coverage::All => total.clone(),
             Coverage::Of(all) => Some(all.to_string()),
             Coverage::OfAtLeast(least) => Some(format!(">={least}")),
-            Coverage::Unknown => None,
+            _ => None,
         };
         Self { total, puzzle_positions }
     }
@@ -52,12 +51,12 @@ impl CoverageCsv {
 pub(super) fn share(total: &BigUint, coverage: &Coverage) -> Option<String> {
     let reached = grouped(total);
     Some(match coverage {
-        Coverage::All | Coverage::Unknown => return None,
         Coverage::Of(all) if all < total => {
             format!("{reached} positions, where the moves alone reach {}", grouped(all))
         }
         Coverage::Of(all) => format!("{reached} of the {}", counted(all.clone(), "position")),
         Coverage::OfAtLeast(least) => format!("{reached} of at least {} positions", grouped(least)),
+        _ => return None,
     })
 }
 

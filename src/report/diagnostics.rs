@@ -1,38 +1,66 @@
-//! Errors and warnings, drawn for people or listed for programs.
+//! Errors and warnings, drawn for people.
 
+use std::collections::HashMap;
+use std::fmt::{Debug, Display};
 use std::ops::Range;
-use std::path::Path;
+use std::sync::Arc;
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
-use itertools::Itertools;
-use serde::Serialize;
+use puzzengine_model::lean::LeanSort;
 
-use crate::language::{Diagnostic, Severity, Span};
-use crate::lean::LeanSort;
-use crate::puzzle::Puzzle;
+use crate::language::{Diagnostic, Severity, Source, Span};
 
 /// A line longer than this is left undrawn, since wrapped underlines point at nothing.
 const LONGEST_LINE: usize = 400;
 
-/// Each diagnostic with the lines that it is about.
-pub(crate) fn draw_diagnostics(diagnostics: &[Diagnostic], color: bool) -> String {
-    let mut sources = ariadne::FnCache::new(|name: &String| {
-        let span = diagnostics.iter().flat_map(spans).find(|span| span.source.name == *name);
-        // Control characters would act on the terminal. Bytes keep their places.
-        let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';
-        let plain = |c: char| if is_control(c) { "?".repeat(c.len_utf8()) } else { c.into() };
-        span.map(|span| span.source.text.chars().map(plain).collect::<String>())
-            .ok_or("no such source")
-    });
+/// Each diagnostic with the lines that it is about, for a terminal.
+///
+/// ```
+/// let error = puzzengine::Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+/// assert!(puzzengine::draw_diagnostics(error.diagnostics(), false).contains("move R = (a c)"));
+/// ```
+pub fn draw_diagnostics(diagnostics: &[Diagnostic], color: bool) -> String {
+    let mut sources = Excerpts::default();
     let mut drawn = Vec::new();
     for diagnostic in diagnostics {
-        if !spans(diagnostic).all(can_draw)
-            || report(diagnostic, color).write(&mut sources, &mut drawn).is_err()
-        {
+        if !spans(diagnostic).all(can_draw) || {
+            spans(diagnostic).for_each(|span| sources.add(&span.source));
+            report(diagnostic, color).write(&mut sources, &mut drawn).is_err()
+        } {
             drawn.extend(format!("{diagnostic}\n").bytes());
         }
     }
     String::from_utf8_lossy(&drawn).lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
+
+/// The texts that the diagnostic at hand is about, by name. Parts of one file share a name.
+#[derive(Default)]
+struct Excerpts(HashMap<String, (Arc<Source>, ariadne::Source)>);
+
+impl Excerpts {
+    fn add(&mut self, source: &Arc<Source>) {
+        if self.0.get(&source.name).is_some_and(|(known, _)| Arc::ptr_eq(known, source)) {
+            return;
+        }
+        // Control characters would act on the terminal. Bytes keep their places.
+        let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';
+        let plain = |c: char| if is_control(c) { "?".repeat(c.len_utf8()) } else { c.into() };
+        let text = ariadne::Source::from(source.text.chars().map(plain).collect::<String>());
+        let text = text.with_display_line_offset(source.lines_before);
+        self.0.insert(source.name.clone(), (Arc::clone(source), text));
+    }
+}
+
+impl ariadne::Cache<String> for Excerpts {
+    type Storage = String;
+
+    fn fetch(&mut self, name: &String) -> Result<&ariadne::Source, impl Debug> {
+        self.0.get(name).map(|(_, text)| text).ok_or("no such source")
+    }
+
+    fn display<'a>(&self, name: &'a String) -> Option<impl Display + 'a> {
+        Some(name)
+    }
 }
 
 fn spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &Span> {
@@ -66,70 +94,4 @@ fn report(diagnostic: &Diagnostic, color: bool) -> Report<'static, (String, Rang
     }
     report.with_helps(diagnostic.hint());
     report.finish()
-}
-
-/// The line that `check` prints for a file with no error.
-pub(crate) fn describe_checked(file: &Path, puzzle: &Puzzle) -> String {
-    let counted =
-        |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let rotations = puzzle.rotations.iter().map(|each| &each.name).join(" ");
-    let rotations =
-        if rotations.is_empty() { rotations } else { format!("; rotations {rotations}") };
-    format!(
-        "{}: ok ({}: {}, {}, {}{rotations})\n",
-        file.display(),
-        puzzle.title,
-        counted(puzzle.orbits.len(), "orbit"),
-        counted(puzzle.slot_names.len(), "slot"),
-        counted(puzzle.moves.len(), "move"),
-    )
-}
-
-/// The JSON of `check`.
-#[derive(Serialize)]
-pub(crate) struct DiagnosticsJson<'a> {
-    diagnostics: Vec<DiagnosticJson<'a>>,
-    /// The files with no error.
-    puzzles: Vec<CheckedJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct CheckedJson<'a> {
-    file: String,
-    puzzle: &'a str,
-    moves: Vec<&'a str>,
-    rotations: Vec<&'a str>,
-}
-
-#[derive(Serialize)]
-struct DiagnosticJson<'a> {
-    severity: String,
-    file: &'a str,
-    line: usize,
-    column: usize,
-    message: &'a str,
-    hint: Option<&'a str>,
-}
-
-impl<'a> DiagnosticsJson<'a> {
-    pub(crate) fn new(diagnostics: &'a [Diagnostic], puzzles: &'a [(&Path, Puzzle)]) -> Self {
-        let checked = |(file, puzzle): &'a (&Path, Puzzle)| CheckedJson {
-            file: file.display().to_string(),
-            puzzle: &puzzle.title,
-            moves: puzzle.moves.iter().map(|each| each.name.as_str()).collect(),
-            rotations: puzzle.rotations.iter().map(|each| each.name.as_str()).collect(),
-        };
-        let entry = |each: &'a Diagnostic| DiagnosticJson {
-            severity: each.severity().to_string(),
-            file: each.file(),
-            line: each.line(),
-            column: each.column(),
-            message: each.message(),
-            hint: each.hint(),
-        };
-        Self {
-            diagnostics: diagnostics.iter().map(entry).collect(),
-            puzzles: puzzles.iter().map(checked).collect(),
-        }
-    }
 }

@@ -3,17 +3,17 @@
 use std::fmt;
 
 use itertools::Itertools;
+use puzzengine_model::{Puzzle, Sequence};
 use serde::{Serialize, Serializer};
 
-use crate::puzzle::{Metric, Puzzle, Sequence};
-
-/// The answer of `explain`. It displays as text, and serializes as the JSON.
-#[derive(Serialize)]
-pub(crate) struct Explanation<'a> {
+/// What a sequence does. It prints and serialises as `explain` does, and
+/// [`Sequence::explain`](crate::Sequence::explain) makes it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explanation {
     cycles: String,
     order: String,
     #[serde(serialize_with = "by_metric_name")]
-    lengths: Vec<(&'a Metric, Option<u128>)>,
+    lengths: Vec<(String, Option<u128>)>,
     /// With its brackets written out.
     sequence: String,
     inverse: String,
@@ -21,11 +21,11 @@ pub(crate) struct Explanation<'a> {
     position: String,
 }
 
-impl<'a> Explanation<'a> {
+impl Explanation {
     pub(crate) fn new(
         puzzle: &Puzzle,
         sequence: &Sequence,
-        lengths: Vec<(&'a Metric, Option<u128>)>,
+        lengths: Vec<(String, Option<u128>)>,
     ) -> Self {
         let effect = puzzle.effect(sequence);
         Self {
@@ -41,15 +41,15 @@ impl<'a> Explanation<'a> {
 }
 
 fn by_metric_name<S: Serializer>(
-    lengths: &[(&Metric, Option<u128>)],
+    lengths: &[(String, Option<u128>)],
     out: S,
 ) -> Result<S::Ok, S::Error> {
-    out.collect_map(lengths.iter().map(|(metric, length)| (&metric.name, length)))
+    out.collect_map(lengths.iter().map(|(metric, length)| (metric, length)))
 }
 
-impl fmt::Display for Explanation<'_> {
+impl fmt::Display for Explanation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let lengths = self.lengths.iter().map(|(Metric { name, .. }, length)| match length {
+        let lengths = self.lengths.iter().map(|(name, length)| match length {
             Some(length) => format!("{length} in {name}"),
             None => format!("cannot be spelt in {name}"),
         });

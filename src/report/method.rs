@@ -1,13 +1,13 @@
 //! What `method` says, as text.
 
 use itertools::Itertools;
-use textwrap::core::display_width;
-
-use super::count::{counted, grouped};
-use super::units::bytes;
-use crate::method::{Case, Figures, Finding, MethodCheck, Outcome, StageTerm, TableSize};
-use crate::puzzle::{Kind, Metric, Puzzle, Slot};
 use num_traits::ToPrimitive;
+use puzzengine_model::wording::{bytes, counted, grouped};
+use puzzengine_model::{Kind, Metric, Puzzle, Slot};
+use puzzengine_solve::method::{
+    Case, Figures, Finding, MethodCheck, Outcome, StageTerm, TableSize,
+};
+use textwrap::core::display_width;
 
 /// The width at which a distance table goes on to another pair of lines.
 const WIDTH: usize = 100;

@@ -1,9 +1,9 @@
 //! What `method` says, as JSON.
 
+use puzzengine_solve::method::{Case, Finding, Outcome};
 use serde::Serialize;
 
 use super::method::{MethodReport, as_used, length, written_out};
-use crate::method::{Case, Finding, Outcome};
 
 #[derive(Serialize)]
 struct MethodJson<'a> {

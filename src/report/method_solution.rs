@@ -1,31 +1,31 @@
 //! What `solve --method` says.
 
 use itertools::Itertools;
+use puzzengine_model::wording::counted;
+use puzzengine_model::{Metric, Puzzle, Stage};
+use puzzengine_solve::method::{StageTerm, Staged};
 use serde::Serialize;
 
-use super::count::counted;
 use super::method::{as_used, length, written_out};
-use crate::method::{StageTerm, Staged};
-use crate::puzzle::{Metric, Puzzle, Stage};
 
 /// A solution by stages, which serializes as the command's JSON.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct StagedReport {
     solvable: bool,
     metric: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    optimal: Option<bool>,
+    pub optimal: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    length: Option<u64>,
-    solutions: Vec<String>,
+    pub length: Option<u64>,
+    pub solutions: Vec<String>,
     /// Why the method gives no solution.
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+    pub reason: Option<String>,
     proposed: bool,
     stages: Vec<StageDone>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct StageDone {
     title: String,
     terms: String,
@@ -74,12 +74,12 @@ impl StagedReport {
         }
     }
 
-    pub(crate) fn has_solution(&self) -> bool {
+    fn has_solution(&self) -> bool {
         self.reason.is_none()
     }
 
     /// The whole solution, if there is one and it has a move.
-    pub(super) fn solution(&self) -> Option<&String> {
+    fn solution(&self) -> Option<&String> {
         self.solutions.first().filter(|_| self.length > Some(0))
     }
 

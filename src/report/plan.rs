@@ -1,27 +1,30 @@
 //! What `analyze --plan` says.
 
-use std::path::{Path, absolute};
+use std::fmt;
+use std::path::absolute;
 
 use itertools::Itertools;
-use num_bigint::BigUint;
+use puzzengine_model::Puzzle;
+use puzzengine_model::control::planned_memory;
+use puzzengine_model::wording::{bytes, counted, duration};
+use puzzengine_search::analysis::{
+    AnalysisError, AnalysisOptions, Coverage, Job, refuse_unless_plain,
+};
+use puzzengine_search::engines::Streaming;
+use puzzengine_search::plan::{
+    Cluster, DISK_RATE, Engine, Flow, NETWORK_RATE, Plan as EnginePlan, Room,
+};
 use serde::Serialize;
 
-use super::count::counted;
 use super::coverage::{CoverageJson, share};
-use super::units::{bytes, duration};
-use crate::analysis::{
-    AnalysisError, AnalysisOptions, Coverage, Job, Survey, needs_sweep, refuse_for_sweep,
-};
-use crate::plan::{Cluster, DISK_RATE, Flow, NETWORK_RATE, Plan, Room, planned_memory};
-use crate::puzzle::{Metric, Puzzle};
-use crate::search::Streaming;
 
 /// The numbers of machines that a table which does not fit is planned for.
 const MACHINES: [usize; 4] = [1, 4, 16, 64];
 
-/// The searches that an analysis would do.
+/// The searches that an analysis would do. It prints and serialises as `analyze --plan` does, and
+/// [`Puzzle::plan`](crate::Puzzle::plan) makes it.
 #[derive(Serialize)]
-pub(crate) struct PlanReport {
+pub struct Plan {
     /// The bytes that an engine may hold.
     memory: u64,
     ranks: usize,
@@ -38,12 +41,13 @@ struct SearchReport {
     coverage: CoverageJson,
     #[serde(skip)]
     total_in_words: String,
-    /// Null for a sweep, which uses none.
+    /// Null for a keyed search, which uses none.
     symmetries: Option<usize>,
     /// Null if nothing fits, so that only the first levels would be found.
     choice: Option<Way>,
     alternatives: Vec<Way>,
-    /// If nothing fits, an estimate of the least that would. For a sweep that may not fit, its bound.
+    /// If nothing fits, an estimate of the least that would. For a keyed search that may not fit,
+    /// its bound.
     needed_bytes: Option<u64>,
     /// If nothing fits, the whole table with a checkpoint on other machines.
     clusters: Vec<ClusterReport>,
@@ -65,43 +69,25 @@ struct Way {
     layout: String,
     plane_bytes: Option<u64>,
     expected_bytes: f64,
-    /// Null for a sweep, whose bytes are a bound.
+    /// Null for a keyed search, whose bytes are a bound.
     expected_seconds: Option<f64>,
     #[serde(flatten)]
     flow: Flow,
+    #[serde(skip)]
+    text: String,
 }
 
 impl Way {
-    fn new(plan: &Plan) -> Self {
+    fn new(plan: &EnginePlan) -> Self {
         Self {
             engine: plan.engine().name(),
             layout: plan.layout(),
             plane_bytes: plan.plane_bytes(),
             expected_bytes: plan.cost.bytes.round(),
-            expected_seconds: Some(plan.cost.expected_seconds()),
+            expected_seconds: plan.expected_seconds(),
             flow: plan.cost.flow.rounded(),
+            text: plan.to_string(),
         }
-    }
-
-    fn text(&self) -> String {
-        let Some(seconds) = self.expected_seconds else {
-            return format!(
-                "{}, {}: needs at most {}",
-                self.engine,
-                self.layout,
-                bytes(self.expected_bytes)
-            );
-        };
-        let more = [(self.flow.disk_bytes, "of disk"), (self.flow.sent_bytes, "of traffic")];
-        let more = more.iter().filter(|(amount, _)| *amount > 0.0);
-        format!(
-            "{}, {}: needs about {}{} and {}",
-            self.engine,
-            self.layout,
-            bytes(self.expected_bytes),
-            more.map(|&(amount, what)| format!(", {} {what}", bytes(amount))).join(""),
-            duration(seconds)
-        )
     }
 }
 
@@ -139,37 +125,19 @@ impl ClusterReport {
     }
 }
 
-/// One line on a plan.
-pub(crate) fn describe_plan(plan: &Plan) -> String {
-    Way::new(plan).text()
-}
-
-impl PlanReport {
+impl Plan {
     pub(crate) fn new(
         puzzle: &Puzzle,
         options: &AnalysisOptions,
         ranks: Option<usize>,
     ) -> Result<Self, AnalysisError> {
-        let memory = planned_memory(options.memory);
-        let (swept, plain): (Vec<&Metric>, Vec<&Metric>) = options
-            .chosen_metrics(puzzle)?
-            .into_iter()
-            .partition(|metric| needs_sweep(puzzle, metric));
-        let mut searches = Vec::new();
-        if !plain.is_empty() {
-            let metrics = plain.iter().map(|metric| metric.name.clone()).collect();
-            let jobs = Job::all(puzzle, &AnalysisOptions { metrics, ..options.clone() })?;
-            searches.extend(
-                jobs.iter().flat_map(|job| SearchReport::all(puzzle, job, options, memory, ranks)),
-            );
-        }
-        if let Some(metric) = swept.first() {
-            refuse_for_sweep(metric, options, ranks.unwrap_or(1))?;
-            let survey = Survey::new(puzzle, &swept, options)?;
-            searches.extend(swept.iter().enumerate().map(|(place, metric)| {
-                SearchReport::sweep(puzzle, metric, survey.bound(place), memory)
-            }));
-        }
+        let memory = planned_memory(options.limits().memory());
+        refuse_unless_plain(puzzle, &options.chosen_metrics(puzzle)?, options, ranks.unwrap_or(1))?;
+        let jobs = Job::all(puzzle, options)?;
+        let searches = jobs
+            .iter()
+            .flat_map(|job| SearchReport::all(puzzle, job, options, memory, ranks))
+            .collect();
         let folder = options.checkpoint.as_ref().or(options.scratch.as_ref());
         // The folder may be yet to be made.
         let free = |folder| {
@@ -178,17 +146,7 @@ impl PlanReport {
         Ok(Self { memory, ranks: ranks.unwrap_or(1), free_bytes: folder.and_then(free), searches })
     }
 
-    /// Why a search was not begun.
-    pub(crate) fn no_room(folder: &Path, needed: u64, free: u64) -> String {
-        format!(
-            "the search needs about {} of disk, and `{}` has room for {}; make room, name another folder, or find the first levels with `--max-depth`",
-            bytes(needed as f64),
-            folder.display(),
-            bytes(free as f64)
-        )
-    }
-
-    pub(crate) fn text(&self) -> String {
+    fn text(&self) -> String {
         let search = |search: &SearchReport| {
             let SearchReport { metrics, total_in_words, symmetries, .. } = search;
             let symmetries = symmetries
@@ -196,9 +154,9 @@ impl PlanReport {
                 .unwrap_or_default();
             let choice = match &search.choice {
                 Some(way) if search.needed_bytes.is_some() => {
-                    format!("{}, which is more than it may hold, so it may stop early", way.text())
+                    format!("{}, which is more than it may hold, so it may stop early", way.text)
                 }
-                Some(way) => way.text(),
+                Some(way) => way.text.clone(),
                 None => format!(
                     "the first levels only; the whole table would need about {}",
                     bytes(search.needed_bytes.unwrap_or_default() as f64)
@@ -207,7 +165,7 @@ impl PlanReport {
             let others = search
                 .alternatives
                 .iter()
-                .map(|way| format!("  passed over: {}\n", way.text()))
+                .map(|way| format!("  passed over: {}\n", way.text))
                 .join("");
             format!(
                 "{}: {total_in_words}{symmetries}\n  chosen: {choice}\n{others}{}\n",
@@ -238,39 +196,6 @@ impl PlanReport {
 }
 
 impl SearchReport {
-    /// How many positions a sweep meets is not known before it has run.
-    fn sweep(
-        puzzle: &Puzzle,
-        metric: &Metric,
-        (positions, most_bytes): (&BigUint, u64),
-        memory: u64,
-    ) -> Self {
-        let coverage = match puzzle.rules.is_empty() {
-            true => Coverage::unblocked(puzzle, metric, positions),
-            false => Coverage::Unknown,
-        };
-        let at_most = || format!("at most {}", counted(positions.clone(), "position"));
-        let way = Way {
-            engine: "sweep",
-            layout: "one position at a time".into(),
-            plane_bytes: None,
-            expected_bytes: most_bytes as f64,
-            expected_seconds: None,
-            flow: Flow::default(),
-        };
-        Self {
-            metrics: vec![metric.name.clone()],
-            total: positions.to_string(),
-            coverage: CoverageJson::new(&coverage),
-            total_in_words: share(positions, &coverage).unwrap_or_else(at_most),
-            symmetries: None,
-            choice: Some(way),
-            alternatives: Vec::new(),
-            needed_bytes: (most_bytes > memory).then_some(most_bytes),
-            clusters: Vec::new(),
-        }
-    }
-
     /// Two metrics that do not fit together are searched one after the other.
     fn all(
         puzzle: &Puzzle,
@@ -286,9 +211,14 @@ impl SearchReport {
             options.scratch.is_some(),
         );
         let mut plans = task.plans(options.engine, Room { memory, streaming });
-        let choice =
-            plans.iter().position(|plan| plan.cost.fits(memory)).map(|index| plans.remove(index));
         let metrics = job.metric_names().map(String::from).collect_vec();
+        // A keyed search of one metric is begun even if it may not fit.
+        let is_keyed = plans.iter().any(|plan| plan.engine() == Engine::Keyed);
+        let is_begun =
+            |plan: &EnginePlan| task.may_fit(plan, memory) || (is_keyed && metrics.len() == 1);
+        let choice = plans.iter().position(is_begun).map(|index| plans.remove(index));
+        let bound =
+            choice.as_ref().filter(|plan| !plan.cost.fits(memory)).map(|it| it.cost.bytes as u64);
         if choice.is_none() && metrics.len() > 1 {
             return (0..metrics.len())
                 .flat_map(|metric| Self::all(puzzle, &job.only(metric), options, memory, ranks))
@@ -298,18 +228,28 @@ impl SearchReport {
         let clusters =
             if choice.is_none() { task.on_clusters(&machines, memory) } else { Vec::new() };
         let metric = puzzle.metric(&metrics[0]).expect("a job's metrics are the puzzle's");
-        let coverage = Coverage::unblocked(puzzle, metric, task.positions);
+        let (coverage, at_most) = match puzzle.rules.is_empty() {
+            true => (Coverage::unblocked(puzzle, metric, task.positions), ""),
+            false => (Coverage::Unknown, "at most "),
+        };
         vec![Self {
             metrics,
             total: task.positions.to_string(),
             coverage: CoverageJson::new(&coverage),
-            total_in_words: share(task.positions, &coverage)
-                .unwrap_or_else(|| counted(task.positions.clone(), "position")),
-            symmetries: Some(task.symmetries.order()),
-            needed_bytes: choice.is_none().then(|| task.least_bytes(&plans, memory)),
+            total_in_words: share(task.positions, &coverage).unwrap_or_else(|| {
+                format!("{at_most}{}", counted(task.positions.clone(), "position"))
+            }),
+            symmetries: (!is_keyed).then(|| task.symmetries.order()),
+            needed_bytes: choice.is_none().then(|| task.least_bytes(&plans, memory)).or(bound),
             clusters: clusters.into_iter().map(ClusterReport::new).collect(),
             choice: choice.as_ref().map(Way::new),
             alternatives: plans.iter().map(Way::new).collect(),
         }]
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.text())
     }
 }

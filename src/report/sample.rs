@@ -1,13 +1,13 @@
 //! What `analyze --sample` says, in each format. All of it is marked as an estimate.
 
+use puzzengine_model::Puzzle;
+use puzzengine_model::wording::{counted, grouped};
+use puzzengine_solve::{Estimate, Sample};
 use serde::Serialize;
 
 use super::CountJson;
-use super::count::{counted, grouped};
 use super::coverage::{CoverageCsv, CoverageJson, caution};
-use super::parts::{Part, bar, csv_text, heading, parts_markdown, parts_text};
-use crate::puzzle::Puzzle;
-use crate::solve::{Estimate, Sample};
+use super::parts::{Part, bar, csv_text, heading};
 
 /// The fields of `count`, then the samples. No table is exact, so `tables` is empty.
 #[derive(Serialize)]
@@ -96,15 +96,11 @@ pub(crate) fn samples_csv(samples: &[Sample]) -> String {
     }
 }
 
-pub(crate) fn samples_text(puzzle: &Puzzle, samples: &[Sample]) -> String {
-    parts_text(samples.iter().flat_map(|sample| parts(puzzle, sample)).collect())
+pub(crate) fn samples_parts(puzzle: &Puzzle, samples: &[Sample]) -> Vec<Part> {
+    samples.iter().flat_map(|sample| parts(puzzle, sample)).collect()
 }
 
-pub(crate) fn samples_markdown(puzzle: &Puzzle, samples: &[Sample]) -> String {
-    parts_markdown(samples.iter().flat_map(|sample| parts(puzzle, sample)).collect())
-}
-
-pub(super) fn parts(puzzle: &Puzzle, sample: &Sample) -> Vec<Part> {
+fn parts(puzzle: &Puzzle, sample: &Sample) -> Vec<Part> {
     let (size, farthest) = (sample.size(), sample.farthest());
     let most = sample.counts.iter().copied().max().unwrap_or(1);
     // Enough decimals to show one position.

@@ -1,15 +1,14 @@
 //! What `solve` says.
 
-use itertools::Itertools;
+use puzzengine_model::wording::{counted, grouped};
+use puzzengine_model::{Metric, Stop};
+use puzzengine_solve::{Answer, TermWriter, Unsolvable};
 use serde::Serialize;
 
 use super::StagedReport;
-use super::count::{counted, grouped};
-use crate::puzzle::Metric;
-use crate::solve::{Activity, Answer, TermWriter, Unsolvable};
 
 /// An answer, which serializes as the command's JSON.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub(crate) enum SolveReport {
     Solved {
@@ -35,34 +34,14 @@ pub(crate) enum SolveReport {
         upper_bound: Option<usize>,
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         interrupted: bool,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        out_of_time: bool,
     },
     Unsolvable {
         solvable: bool,
         reason: String,
     },
     Staged(StagedReport),
-}
-
-/// The answers for the lines of a file.
-#[derive(Serialize)]
-pub(crate) struct BatchReport {
-    results: Vec<LineReport>,
-}
-
-/// Where a position stands in a file, and what it is called there.
-#[derive(Serialize)]
-pub(crate) struct Origin {
-    pub line: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-}
-
-#[derive(Serialize)]
-struct LineReport {
-    #[serde(flatten)]
-    origin: Origin,
-    #[serde(flatten)]
-    report: SolveReport,
 }
 
 impl SolveReport {
@@ -84,23 +63,32 @@ impl SolveReport {
                 solutions: solutions.iter().map(|terms| writer.write(terms)).collect(),
                 complete: all.then_some(!truncated),
             },
-            Answer::NotFound { lower_bound, upper_bound, interrupted, is_solvable } => {
-                Self::NotFound {
-                    solvable: is_solvable.then_some(true),
-                    metric,
-                    solutions: [],
-                    searched_depth: lower_bound.checked_sub(1),
-                    max_depth,
-                    upper_bound,
-                    interrupted,
-                }
-            }
+            Answer::NotFound { lower_bound, upper_bound, stopped, is_solvable } => Self::NotFound {
+                solvable: is_solvable.then_some(true),
+                metric,
+                solutions: [],
+                searched_depth: lower_bound.checked_sub(1),
+                max_depth,
+                upper_bound,
+                interrupted: stopped == Some(Stop::Cancelled),
+                out_of_time: stopped == Some(Stop::OutOfTime),
+            },
             Answer::Unsolvable(ref why) => Self::unsolvable(why),
         }
     }
 
     pub(crate) fn unsolvable(why: &Unsolvable) -> Self {
         Self::Unsolvable { solvable: false, reason: why.reason(grouped) }
+    }
+
+    /// None if there is no solution, and an empty one if nothing is to do.
+    pub(crate) fn solutions(&self) -> &[String] {
+        match self {
+            Self::Solved { solutions, .. } | Self::Staged(StagedReport { solutions, .. }) => {
+                solutions
+            }
+            Self::NotFound { .. } | Self::Unsolvable { .. } => &[],
+        }
     }
 
     /// Each solution has a line to itself, and they come first.
@@ -119,7 +107,7 @@ impl SolveReport {
     }
 
     /// All but the solutions, on one line.
-    fn verdict(&self) -> String {
+    pub(crate) fn verdict(&self) -> String {
         let moves = |count: usize| counted(count, "move");
         match *self {
             Self::Solved { ref metric, optimal, length, ref solutions, complete, .. } => {
@@ -132,15 +120,14 @@ impl SolveReport {
                 };
                 format!("{} in metric `{metric}`, {proof}", moves(length))
             }
-            Self::NotFound { searched_depth: None, .. } => {
-                "the search was interrupted at once".into()
-            }
+            Self::NotFound { searched_depth: None, .. } => "the search was stopped at once".into(),
             Self::NotFound {
                 ref metric,
                 searched_depth: Some(depth),
                 max_depth,
                 upper_bound,
                 interrupted,
+                out_of_time,
                 ..
             } => {
                 let ruled_out =
@@ -152,58 +139,12 @@ impl SolveReport {
                         moves(limit)
                     ),
                     _ if interrupted => format!("the search was interrupted: {ruled_out}"),
+                    _ if out_of_time => format!("the time was up: {ruled_out}"),
                     _ => ruled_out,
                 }
             }
             Self::Unsolvable { ref reason, .. } => format!("cannot be solved: {reason}"),
             Self::Staged(ref staged) => staged.verdict(),
         }
-    }
-}
-
-impl BatchReport {
-    pub(crate) fn new(lines: Vec<Origin>, reports: Vec<SolveReport>) -> Self {
-        let result = |(origin, report)| LineReport { origin, report };
-        Self { results: lines.into_iter().zip(reports).map(result).collect() }
-    }
-
-    /// A line for each solution. All else is in comments, so each line reads back as a sequence.
-    pub(crate) fn text(&self) -> String {
-        let lines = |LineReport { origin: Origin { line, name }, report }: &LineReport| {
-            let name = name.as_ref().map_or(String::new(), |name| format!(", {name}"));
-            let comment = format!("# line {line}{name}: {}\n", report.verdict());
-            match report {
-                SolveReport::Solved { length: 1.., solutions, .. } => {
-                    solutions.iter().map(|solution| format!("{solution}  {comment}")).join("")
-                }
-                SolveReport::Staged(staged) if let Some(solution) = staged.solution() => {
-                    format!("{solution}  {comment}")
-                }
-                _ => comment,
-            }
-        };
-        self.results.iter().map(lines).join("")
-    }
-}
-
-/// What a solver is doing, for a progress bar.
-pub(crate) fn describe_activity(activity: Activity) -> String {
-    let on = |positions| {
-        if positions > 1 {
-            format!(" for {}", counted(positions, "position"))
-        } else {
-            String::new()
-        }
-    };
-    match activity {
-        Activity::Sphere { distance } => format!("listing the positions at distance {distance}"),
-        Activity::Pattern { entries } => {
-            format!("filling a pruning table of {} entries", grouped(&entries.into()))
-        }
-        Activity::Table { distance } => format!("finding the full table: depth {distance}"),
-        Activity::Round { length, positions } => {
-            format!("none is shorter than {length}; trying {length}{}", on(positions))
-        }
-        Activity::Long { positions } => format!("finding a short solution{}", on(positions)),
     }
 }

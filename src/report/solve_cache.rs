@@ -1,16 +1,17 @@
 //! What `cache` says.
 
+use std::fmt;
+
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::wording::{bytes, counted};
+use puzzengine_search::store::{Cache, Label, Listed};
 use serde::Serialize;
 
-use super::count::counted;
-use super::units::bytes;
-use crate::lean::LeanSorted;
-use crate::store::{Cache, Label, Listed};
-
-/// The files that are in the cache, or were until now. It serializes as the command's JSON.
+/// The files that are in a [`Cache`](crate::Cache), or were until now. It prints and serialises as
+/// `cache` does.
 #[derive(Serialize)]
-pub(crate) struct CacheReport {
+pub struct CacheReport {
     folder: String,
     cleared: bool,
     bytes: u64,
@@ -46,7 +47,7 @@ impl CacheReport {
         Self { folder, cleared, bytes, tables }
     }
 
-    pub(crate) fn text(&self) -> String {
+    fn text(&self) -> String {
         let (count, size) = (counted(self.tables.len(), "table"), bytes(self.bytes as f64));
         let line = |table: &TableReport| {
             let what = match (&table.puzzle, &table.metric, &table.content) {
@@ -68,5 +69,11 @@ impl CacheReport {
                 )
             }
         }
+    }
+}
+
+impl fmt::Display for CacheReport {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.text())
     }
 }

@@ -5,14 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use itertools::Itertools;
+use puzzengine_model::{MoveId, Power, Sequence};
 
 use super::{checked_format, shipped_texts};
 use crate::interop::to_puz;
 use crate::language::{
     ReadError, read_cycles, read_listing, read_scramble, read_sequence, read_slots,
 };
-use crate::puzzle::{MoveId, Power, Puzzle, Sequence};
 use crate::report::draw_diagnostics;
+use crate::testing::parse_puzzle;
 
 const SCRAPS: &str = "( ) [ ] { } () [] {} \" “ ” = := == , .. . + - * / % ^ ' ’ : ; ? # \n \r \0 \
     \u{FEFF} \u{2028} é 角 😀 0 1 2 3 -1 00 256 65536 4294967296 9223372036854775807 1e308 [0] [-1] \
@@ -97,7 +98,7 @@ fn try_all(
 
 fn small_texts_without_comments() -> Vec<String> {
     let code = |text: &String| text.lines().filter(|line| !line.starts_with('#')).join("\n");
-    let is_small = |text: &String| Puzzle::parse(text).is_ok_and(|it| it.twists.len() <= 100);
+    let is_small = |text: &String| parse_puzzle(text).is_ok_and(|it| it.twists.len() <= 100);
     shipped_texts().iter().map(code).filter(is_small).collect()
 }
 
@@ -111,9 +112,9 @@ fn a_damaged_file_is_refused_or_can_be_written_and_formatted() {
     };
     let valid = try_all(seeds(0..800), make, |text| {
         checked_format(text);
-        let read = Puzzle::parse(text);
+        let read = parse_puzzle(text);
         if let Ok(puzzle) = &read {
-            let again = Puzzle::parse(&to_puz(puzzle).text).unwrap();
+            let again = parse_puzzle(&to_puz(puzzle).text).unwrap();
             assert_eq!(again.generators(), puzzle.generators());
         }
         is_read(&read)
@@ -125,7 +126,7 @@ fn a_damaged_file_is_refused_or_can_be_written_and_formatted() {
 #[ignore = "takes seconds"]
 fn a_damaged_sequence_or_position_is_refused_or_reads_back() {
     let texts = small_texts_without_comments();
-    let puzzles = texts.iter().map(|text| Puzzle::parse(text).unwrap());
+    let puzzles = texts.iter().map(|text| parse_puzzle(text).unwrap());
     let mut valid = 0;
     for puzzle in puzzles.filter(|it| !it.moves.is_empty()) {
         let make = |rng: &mut Rng| {

@@ -1,8 +1,8 @@
 //! What formatted text looks like.
 
 use super::checked_format;
-use crate::formatter::{format, starter};
-use crate::puzzle::Puzzle;
+use crate::formatter::{starter, tidy};
+use crate::testing::parse_puzzle;
 
 #[track_caller]
 fn becomes(text: &str, expected: &str) {
@@ -84,7 +84,7 @@ fn only_statements_in_shape_are_formatted() {
         ("Dear [name],", "unknown statement `Dear`"),
         ("move R (a b)", "expected `=`, found `(`"),
     ] {
-        assert_eq!(format("text", text).unwrap_err().diagnostics()[0].message(), message);
+        assert_eq!(tidy("text", text).unwrap_err().diagnostics()[0].message(), message);
     }
 }
 
@@ -92,10 +92,10 @@ fn only_statements_in_shape_are_formatted() {
 fn the_starter_is_tidy_and_each_of_its_suggestions_works() {
     let text = starter("My \"first\"\npuzzle");
     becomes(&text, &text);
-    assert_eq!(Puzzle::parse(&text).unwrap().title(), "My 'first' puzzle");
+    assert_eq!(parse_puzzle(&text).unwrap().title(), "My 'first' puzzle");
     let suggestions: Vec<_> = text.split_once("to try it:\n").unwrap().1.lines().collect();
     assert!(suggestions.len() > 2);
     for line in suggestions {
-        Puzzle::parse(&text.replace(line, &line[2..])).unwrap();
+        parse_puzzle(&text.replace(line, &line[2..])).unwrap();
     }
 }

@@ -1,10 +1,10 @@
 //! Formatting keeps the meaning and the comments of any text, and is done after one pass.
 
 use fastrand::Rng;
+use puzzengine_model::testing::random_puzzle;
 
 use super::{checked_format, meaning, shipped_texts};
 use crate::interop::to_puz;
-use crate::testing::random_puzzle;
 
 /// `text` with spaces, line breaks and comments put in, and spaces taken out.
 fn untidy(text: &str, rng: &mut Rng) -> String {

@@ -5,7 +5,7 @@ mod meaning;
 
 use std::path::{Path, PathBuf};
 
-use crate::puzzle::Puzzle;
+use crate::testing::parse_puzzle;
 
 /// Every `.puz` file in the repository, and every example in its docs.
 fn shipped_texts() -> Vec<String> {
@@ -34,14 +34,14 @@ fn shipped_texts() -> Vec<String> {
 /// All that the text says, or `None` if it has an error. A puzzle keeps some sequences' text
 /// beside their moves, so spaces are left out.
 fn meaning(text: &str) -> Option<String> {
-    Puzzle::parse(text).ok().map(|puzzle| format!("{puzzle:?}").replace(' ', ""))
+    parse_puzzle(text).ok().map(|puzzle| format!("{puzzle:?}").replace(' ', ""))
 }
 
 /// Formats `text`, and checks all that the formatter promises. `None` if it refuses.
 #[track_caller]
 fn checked_format(text: &str) -> Option<String> {
     let before = meaning(text);
-    let Ok(formatted) = super::format("text", text) else {
+    let Ok(formatted) = super::tidy("text", text) else {
         assert!(before.is_none(), "a valid text is refused:\n{text}");
         return None;
     };
@@ -57,7 +57,7 @@ fn checked_format(text: &str) -> Option<String> {
     assert!(meaning(&formatted) == before, "the meaning changed:{both}");
     assert_eq!(ink(&formatted), ink(text), "{both}");
     assert_eq!(comments(&formatted), comments(text), "{both}");
-    let again = super::format("text", &formatted).expect(&both);
+    let again = super::tidy("text", &formatted).expect(&both);
     assert!(again == formatted, "not settled:{both}\n-- and then --\n{again}");
     Some(formatted)
 }

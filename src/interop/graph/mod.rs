@@ -1,107 +1,137 @@
-//! The graph of a small puzzle's positions.
+//! A graph as DOT and as GraphML.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use puzzengine_model::Puzzle;
+use puzzengine_search::graph::{self, Edge};
+use quick_xml::escape::escape;
 
 #[cfg(test)]
 mod tests;
-mod text;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+/// A string ends once it has so many bytes. Graphviz reads none of over 16,384.
+const DOT_STRING_BYTES: usize = 8000;
+/// `dot` fails on a label that is over 65,535 points wide, and far less is past reading.
+const MAX_LABEL_CHARACTERS: usize = 200;
 
-use indexmap::IndexMap;
-use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
-
-use crate::puzzle::{Position, Puzzle, Term};
-
-const MAX_POSITIONS: usize = 200_000;
-/// Positions times slots.
-const MAX_PIECES: usize = 1 << 24;
-/// Positions times terms, which bounds the edges.
-const MAX_TRIES: usize = 1 << 24;
-/// Positions times terms times slots.
-const MAX_WORK: usize = 1 << 30;
-
-/// The positions that can be solved, and each way in which a term leads from one to another.
-pub(crate) struct Graph<'a> {
-    puzzle: &'a Puzzle,
-    terms: &'a [Term],
-    /// Each position in its canonical coloring, with its distance. The nearest come first.
-    nodes: IndexMap<Position, usize, FxBuildHasher>,
-    edges: Vec<Edge>,
+/// A small puzzle's positions, and the moves between them. [`Puzzle::graph`](crate::Puzzle::graph)
+/// makes it.
+pub struct Graph {
+    pub(crate) puzzle: Arc<Puzzle>,
+    pub(crate) graph: graph::Graph,
 }
 
-struct Edge {
-    from: usize,
-    to: usize,
-    term: usize,
-}
-
-/// A graph has more positions than can be written.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "the graph has more than {limit} positions, which is the limit for this puzzle and metric; \
-     keep a part of it with `--max-depth` or `--moves`"
-)]
-pub(crate) struct GraphTooLarge {
-    limit: usize,
-}
-
-impl<'a> Graph<'a> {
-    /// The graph under `terms`, as far as `max_depth` from the solved positions.
-    pub(crate) fn new(
-        puzzle: &'a Puzzle,
-        terms: &'a [Term],
-        max_depth: Option<usize>,
-    ) -> Result<Self, GraphTooLarge> {
-        let (coloring, rules) = (&puzzle.coloring, &puzzle.rules);
-        let (slots, ways) = (puzzle.twists.len().max(1), terms.len().max(1));
-        let limit = MAX_POSITIONS
-            .min(MAX_PIECES / slots)
-            .min(MAX_TRIES / ways)
-            .min(MAX_WORK / slots / ways);
-        let guards = terms.iter().map(|term| puzzle.guard(&term.sequence)).collect_vec();
-        let inverses = terms.iter().map(|term| term.transformation.inverse()).collect_vec();
-
-        let solved = [coloring.canonical(coloring.solved.clone())]
-            .into_iter()
-            .chain(puzzle.also_solved.clone());
-        let mut nodes: IndexMap<_, _, FxBuildHasher> = solved.map(|it| (it, 0)).collect();
-        let mut open: BinaryHeap<_> = (0..nodes.len()).map(|index| Reverse((0, index))).collect();
-        while let Some(Reverse((distance, index))) = open.pop() {
-            let (position, &least) = nodes.get_index(index).expect("only known positions are open");
-            if least < distance {
-                continue;
+impl Graph {
+    /// The graph for Graphviz. A node shows its distance, and its position is its tooltip.
+    pub fn dot(&self) -> String {
+        self.written(|out| {
+            let moves = self.moves().map(|text| edge_label(&text)).collect_vec();
+            writeln!(out, "digraph {} {{", quoted(&self.puzzle.title))?;
+            writeln!(out, "  node [shape=circle];")?;
+            for (id, &(ref position, distance)) in self.graph.nodes.iter().enumerate() {
+                let position = quoted(&self.puzzle.write_position(position));
+                let shape = if distance == 0 { ", shape=doublecircle" } else { "" };
+                writeln!(
+                    out,
+                    "  n{id} [label={distance}, distance={distance}, tooltip={position}{shape}];"
+                )?;
             }
-            let position = position.clone();
-            for ((term, guard), inverse) in terms.iter().zip(&guards).zip(&inverses) {
-                let distance = distance + term.cost as usize;
-                if max_depth.is_some_and(|most| distance > most) {
-                    continue;
-                }
-                let before = coloring.canonical(coloring.apply(&position, inverse));
-                if guard.allows(rules, &before) && rules.forbidden_slot(&before).is_none() {
-                    let entry = nodes.entry(before);
-                    let (index, known) = (entry.index(), entry.or_insert(usize::MAX));
-                    if distance < *known {
-                        *known = distance;
-                        open.push(Reverse((distance, index)));
-                    }
-                }
+            for &Edge { from, to, term } in &self.graph.edges {
+                writeln!(
+                    out,
+                    "  n{from} -> n{to} [{}, cost={}];",
+                    moves[term], self.graph.terms[term].1
+                )?;
             }
-            if nodes.len() > limit {
-                return Err(GraphTooLarge { limit });
-            }
-        }
-        nodes.sort_by_key(|_, &distance| distance);
-
-        let mut edges = Vec::new();
-        for (from, position) in nodes.keys().enumerate() {
-            for term in guards.iter().positions(|guard| guard.allows(rules, position)) {
-                let after =
-                    coloring.canonical(coloring.apply(position, &terms[term].transformation));
-                edges.extend(nodes.get_index_of(&after).map(|to| Edge { from, to, term }));
-            }
-        }
-        Ok(Self { puzzle, terms, nodes, edges })
+            writeln!(out, "}}")
+        })
     }
+
+    /// The graph for Gephi, yEd, NetworkX and igraph.
+    pub fn graphml(&self) -> String {
+        let data = |key: &str, text: &str| {
+            format!(r#"<data key="{key}">{}</data>"#, escape(printable(text)))
+        };
+        self.written(|out| {
+            writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+            writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
+            for (key, owner, sort) in [
+                ("title", "graph", "string"),
+                ("position", "node", "string"),
+                ("distance", "node", "int"),
+                ("solved", "node", "boolean"),
+                ("move", "edge", "string"),
+                ("cost", "edge", "int"),
+            ] {
+                writeln!(
+                    out,
+                    r#"  <key id="{key}" for="{owner}" attr.name="{key}" attr.type="{sort}"/>"#
+                )?;
+            }
+            writeln!(out, r#"  <graph id="positions" edgedefault="directed">"#)?;
+            writeln!(out, "    {}", data("title", &self.puzzle.title))?;
+            for (id, &(ref position, distance)) in self.graph.nodes.iter().enumerate() {
+                let facts = data("position", &self.puzzle.write_position(position))
+                    + &data("distance", &distance.to_string())
+                    + &data("solved", &(distance == 0).to_string());
+                writeln!(out, r#"    <node id="n{id}">{facts}</node>"#)?;
+            }
+            let facts = self.moves().zip(&self.graph.terms);
+            let facts =
+                facts.map(|(text, term)| data("move", &text) + &data("cost", &term.1.to_string()));
+            let facts = facts.collect_vec();
+            for &Edge { from, to, term } in &self.graph.edges {
+                writeln!(
+                    out,
+                    r#"    <edge source="n{from}" target="n{to}">{}</edge>"#,
+                    facts[term]
+                )?;
+            }
+            writeln!(out, "  </graph>\n</graphml>")
+        })
+    }
+
+    fn moves(&self) -> impl Iterator<Item = String> {
+        self.graph.terms.iter().map(|term| self.puzzle.write_sequence(&term.0))
+    }
+
+    fn written(&self, write: impl FnOnce(&mut String) -> fmt::Result) -> String {
+        let mut text = String::new();
+        write(&mut text).expect("a string takes any text");
+        text
+    }
+}
+
+/// A long term is cut short, and given in full as the tooltip.
+fn edge_label(term: &str) -> String {
+    match term.char_indices().nth(MAX_LABEL_CHARACTERS) {
+        Some((end, _)) => {
+            format!("label={}, tooltip={}", quoted(&format!("{}…", &term[..end])), quoted(term))
+        }
+        None => format!("label={}", quoted(term)),
+    }
+}
+
+/// XML has no way to write most control characters.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || "\u{FFFE}\u{FFFF}".contains(c), " ")
+}
+
+/// Graphviz reads both escapes and entities in a label. It joins strings that have a `+` between.
+fn quoted(text: &str) -> String {
+    let mut parts = vec![String::new()];
+    for character in printable(text).chars() {
+        let part = parts.last_mut().expect("there is a part");
+        match character {
+            '\\' | '"' => part.extend(['\\', character]),
+            '&' => part.push_str("&amp;"),
+            _ => part.push(character),
+        }
+        if part.len() >= DOT_STRING_BYTES {
+            parts.push(String::new());
+        }
+    }
+    format!("\"{}\"", parts.join("\" + \""))
 }

@@ -1,10 +1,11 @@
 //! Sequences in the notation of cubing.js, as a KPuzzle's `derivedMoves` have them.
 
+use puzzengine_model::{Power, Sequence};
+
 use super::json::Text;
 use super::recipes::Recipes;
 use crate::language::limits::MAX_NESTING;
 use crate::language::{Diagnostic, Span};
-use crate::puzzle::{Power, Sequence};
 
 type Powers = Result<Vec<Power>, Diagnostic>;
 

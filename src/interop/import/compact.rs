@@ -1,9 +1,10 @@
 //! A position as one word.
 
+use puzzengine_model::{Position, Puzzle};
+
 use super::legend::{Legend, Seen};
 use super::positions::check_pieces;
 use crate::language::{Diagnostic, Span};
-use crate::puzzle::{Position, Puzzle};
 
 impl Legend {
     /// twsearch's `CPOS`: each slot's label, counted with no gaps, and its twist, in base 62.

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use puzzengine_model::{Arrival, Puzzle, Slot};
+
 use super::Dialect;
 use super::goal::{PartialGoal, Wish};
 use super::json::Text;
@@ -14,7 +16,6 @@ use super::sets::{Cell, Lists, Set, Sets, check_name};
 use super::steering::Steering;
 use crate::language::limits::MAX_SLOT_MOVES;
 use crate::language::{Diagnostic, Diagnostics, Source, Span};
-use crate::puzzle::{Arrival, Puzzle, Slot};
 
 const MAX_MOVES: usize = 10_000;
 

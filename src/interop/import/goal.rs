@@ -7,10 +7,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
+use puzzengine_model::{Position, Puzzle, SolvedSet};
 
 use super::legend::{Legend, Seen, UNASKED};
 use crate::language::{Diagnostic, Span};
-use crate::puzzle::{Position, Puzzle, SolvedSet};
 
 /// What a goal asks of one slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl PartialGoal {
         wishes: Vec<Wish>,
         mut pieces: Vec<Seen>,
     ) -> Result<(Self, Position), Obstacle> {
-        let (mut solved, ruled) = (legend.solved.clone(), puzzle.ruled_slots());
+        let (mut solved, ruled) = (legend.solved.clone(), super::positions::ruled_slots(puzzle));
         for slots in legend.sets.list.iter().map(|set| set.slots.clone()) {
             let kept = slots.clone().filter(|&slot| wishes[slot].piece || ruled[slot]);
             let kept = kept.map(|slot| solved[slot].label).collect();

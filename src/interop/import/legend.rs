@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
+use puzzengine_model::{Coloring, Kind, Label, OrbitId, Piece, PieceKind, Position, Puzzle, Slot};
 
 use super::Dialect;
 use super::goal::Wish;
 use super::sets::{Set, Sets};
 use crate::interop::names::make_distinct;
-use crate::puzzle::{Coloring, Kind, Label, OrbitId, Piece, PieceKind, Position, Puzzle, Slot};
 
 /// The label of the pieces that a scramble's goal does not ask about.
 pub(super) const UNASKED: i64 = i64::MIN;
@@ -130,17 +130,5 @@ impl Legend {
     pub(super) fn homes(&self, set: &Set) -> BTreeMap<i64, Vec<Slot>> {
         let homes = set.slots.clone().map(|slot| (self.solved[slot].label, Slot::new(slot)));
         homes.into_group_map().into_iter().collect()
-    }
-}
-
-impl Coloring {
-    /// A number for the piece that starts in each of `slots`: from 0, as the kinds first appear.
-    pub(in crate::interop) fn labels(&self, slots: impl Iterator<Item = Slot>) -> Vec<usize> {
-        let mut labels: HashMap<Kind, usize> = HashMap::new();
-        let label = |slot: Slot| {
-            let next = labels.len();
-            *labels.entry(self.solved.pieces[slot.index()].kind).or_insert(next)
-        };
-        slots.map(label).collect()
     }
 }

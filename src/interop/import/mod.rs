@@ -31,14 +31,15 @@ mod words;
 
 use std::sync::Arc;
 
+use puzzengine_model::Puzzle;
+
+use crate::language::{Diagnostic, Diagnostics, ReadError, Source};
+
 pub(crate) use file::has_foreign_ending;
 pub(super) use file::{read_foreign, recognise};
 pub(crate) use legend::Legend;
 pub(crate) use patterns::{Target, read_target};
-pub(crate) use scrambles::{Demands, is_scramble_file, placed, read_scrambles};
-
-use crate::language::{Diagnostic, Diagnostics, ReadError, Source};
-use crate::puzzle::Puzzle;
+pub(crate) use scrambles::{Demands, Scramble, is_scramble_file, placed, read_scrambles};
 
 /// Whose conventions a file follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use num_bigint::BigUint;
+use puzzengine_model::Transformation;
 
 use super::Dialect;
 use super::draft::{Draft, Entry};
 use crate::interop::names::{as_powers, make_distinct, respell};
 use crate::language::{Diagnostic, Diagnostics};
-use crate::puzzle::Transformation;
 
 /// The file's names, except where a sequence could not tell what is meant.
 pub(super) fn name_moves(

@@ -5,6 +5,10 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use puzzengine_model::lean::{LeanSort, LeanSorted};
+use puzzengine_model::{
+    Move, MoveId, NamedSequence, Phrase, Power, Puzzle, Sequence, Transformation,
+};
 
 use super::Dialect;
 use super::draft::{Body, Draft, Entry};
@@ -12,8 +16,6 @@ use super::move_names::{name_moves, warn_of_false_powers};
 use super::recipes::Recipes;
 use crate::interop::names::{is_kpuzzle_rotation, is_rotation};
 use crate::language::{Diagnostic, Diagnostics, Span, list_number, read_sequence};
-use crate::lean::{LeanSort, LeanSorted};
-use crate::puzzle::{Move, MoveId, NamedSequence, Phrase, Power, Puzzle, Sequence, Transformation};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
+use puzzengine_model::Orbit;
 
 use super::sets::Sets;
 use crate::interop::names::{make_distinct, respell};
 use crate::language::Span;
 use crate::language::limits::MAX_NAME;
-use crate::puzzle::Orbit;
 
 /// Leaves room for the number of a slot or a color.
 const LONGEST_ORBIT_NAME: usize = 64;

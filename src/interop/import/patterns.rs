@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use puzzengine_model::{Position, Puzzle};
+
 use super::json::Json;
 use super::kpuzzle::read_pattern;
 use super::legend::{Legend, Seen};
 use super::positions::{check_pieces, show_as_solved};
 use crate::language::{Diagnostic, Diagnostics, ReadError, Source};
-use crate::puzzle::{Position, Puzzle};
 
 /// What a target pattern asks for.
 pub(crate) enum Target {

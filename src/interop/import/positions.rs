@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Coloring, Kind, Piece, Position, Puzzle};
 
 use super::legend::{Legend, Seen};
 use super::sets::Set;
 use crate::language::{Diagnostic, Span};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Coloring, Kind, Piece, Position, Puzzle};
 
 impl Legend {
     /// The position of `pieces`, in which each set has passed [`check_pieces`]. `coloring` is this
@@ -33,7 +33,10 @@ impl Legend {
             |(is_ruled, (old, new)): (bool, (&Seen, &Seen))| old.label == new.label || !is_ruled;
         puzzle.also_solved.is_empty()
             && puzzle.coloring.interchangeable.is_empty()
-            && puzzle.ruled_slots().into_iter().zip(self.solved.iter().zip(goal)).all(is_kept)
+            && super::positions::ruled_slots(puzzle)
+                .into_iter()
+                .zip(self.solved.iter().zip(goal))
+                .all(is_kept)
     }
 
     /// `puzzle` with this legend's solved position. A rule stays with the slots where its pieces
@@ -49,17 +52,6 @@ impl Legend {
             *kind = new_kinds[kind];
         }
         Puzzle { kinds, coloring, rules, solved_set: Default::default(), ..puzzle.clone() }
-    }
-}
-
-impl Puzzle {
-    /// For each slot, whether a rule names the piece that starts there.
-    pub(super) fn ruled_slots(&self) -> Vec<bool> {
-        let rules = &self.rules;
-        let placings = rules.forbidden.iter().chain(rules.needs.iter().map(|need| &need.placing));
-        let ruled = rules.bandages.iter().chain(placings.map(|it| &it.kinds)).flatten();
-        let ruled: HashSet<Kind> = ruled.copied().collect();
-        self.coloring.solved.pieces.iter().map(|piece| ruled.contains(&piece.kind)).collect()
     }
 }
 
@@ -107,4 +99,13 @@ pub(super) fn check_pieces(
     Err(Diagnostic::error(place, format!("`{}` {fault}", set.name)).with_hint(format!(
         "a position has the pieces of the solved puzzle, here numbered from {first}"
     )))
+}
+
+/// For each slot, whether a rule names the piece that starts there.
+pub(super) fn ruled_slots(puzzle: &Puzzle) -> Vec<bool> {
+    let rules = &puzzle.rules;
+    let placings = rules.forbidden.iter().chain(rules.needs.iter().map(|need| &need.placing));
+    let ruled = rules.bandages.iter().chain(placings.map(|it| &it.kinds)).flatten();
+    let ruled: HashSet<Kind> = ruled.copied().collect();
+    puzzle.coloring.solved.pieces.iter().map(|piece| ruled.contains(&piece.kind)).collect()
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use puzzengine_model::{MoveId, Power, Sequence};
+
 use super::alg::read_alg;
 use super::draft::{Body, Draft};
 use crate::interop::names::as_powers;
 use crate::language::limits::max_sequence_size;
 use crate::language::{Diagnostic, Diagnostics, Span, suggest};
-use crate::puzzle::{MoveId, Power, Sequence};
 
 const MAX_RECIPES: usize = 1000;
 

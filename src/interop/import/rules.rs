@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 use num_integer::Integer;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Arrival, Kind, Placing, Puzzle, Slot};
 
 use super::draft::{Draft, Illegal};
 use super::legend::Legend;
 use super::sets::{Cell, Set};
 use crate::language::{Diagnostic, Diagnostics};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Arrival, Kind, Placing, Puzzle, Slot};
 
 /// Each set's labels in ascending order, with their slots. A set goes by its first slot.
 struct Homes(HashMap<usize, Vec<(i64, Vec<Slot>)>>);

@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use num_traits::ToPrimitive;
+use puzzengine_model::{Held, Move, MoveId, Position, Power, Puzzle, Sequence};
 
-use super::Dialect;
 use super::blocks::Block;
 use super::goal::PartialGoal;
 use super::ksolve::check_no_limits;
 use super::legend::Legend;
-use super::patterns;
 use super::sets::Cell;
 use super::state::State;
 use super::words::Words;
+use super::{Dialect, patterns};
 use crate::language::{Diagnostic, Diagnostics, ReadError, Source, Span, read_scramble, suggest};
-use crate::puzzle::{Held, Move, MoveId, Position, Power, Puzzle, Sequence};
 
 const KEYWORDS: [&str; 13] = [
     "Scramble",
@@ -88,7 +87,7 @@ pub(crate) fn read_scrambles(
     let (words, demands) = (Words::new(source), Demands::default());
     let mut reader =
         Reader { words, puzzle, played, legend, demands, diagnostics: &mut diagnostics };
-    let (mut line, mut counted) = (1, 0);
+    let (mut line, mut counted) = (1 + source.lines_before, 0);
     while let Some(keyword) = reader.words.next() {
         line += source.text[counted..keyword.bytes.start].matches('\n').count();
         counted = keyword.bytes.start;

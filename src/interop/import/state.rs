@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Position, Puzzle};
 
 use super::Dialect;
 use super::goal::{PartialGoal, Wish};
@@ -10,8 +12,6 @@ use super::legend::{Legend, Seen, UNASKED};
 use super::positions::{check_pieces, show_as_solved};
 use super::sets::Lists;
 use crate::language::{Diagnostic, Diagnostics, Span};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Position, Puzzle};
 
 /// What a block has said so far.
 pub(super) struct State<'a> {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use num_traits::ToPrimitive;
+use puzzengine_model::{MAX_COST, Metric, MetricRule, MoveId, Power, Puzzle, Sequence};
 
 use super::sets::Cell;
 use crate::language::{Diagnostic, Diagnostics, Span};
-use crate::puzzle::{MAX_COST, Metric, MetricRule, MoveId, Power, Puzzle, Sequence};
 
 /// The lines of the blocks, each as its words.
 #[derive(Default)]

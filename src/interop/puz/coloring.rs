@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use puzzengine_model::{Label, Piece, Position, Puzzle, Slot};
 
 use super::lists::Lists;
 use crate::interop::wrap::wrap;
-use crate::puzzle::{Label, Piece, Position, Puzzle, Slot};
 
 pub(super) fn coloring_statements(lists: &Lists) -> Vec<String> {
     let (puzzle, coloring) = (lists.puzzle, &lists.puzzle.coloring);

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
+use puzzengine_model::{Orbit, Phrase, Puzzle, Slot};
 
 use crate::interop::wrap::wrap;
 use crate::language::split_number;
-use crate::puzzle::{Orbit, Phrase, Puzzle, Slot};
 
 /// Writes lists of one puzzle's slots.
 pub(super) struct Lists<'a> {

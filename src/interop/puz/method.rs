@@ -1,10 +1,10 @@
 //! The `sequence` and `stage` statements.
 
 use itertools::Itertools;
+use puzzengine_model::Stage;
 
 use super::lists::{Lists, quoted, with_phrase};
 use crate::interop::wrap::wrap;
-use crate::puzzle::Stage;
 
 pub(super) fn method_paragraphs(lists: &Lists, first_sequence: usize) -> [Vec<String>; 2] {
     let sequences = lists.puzzle.sequences[first_sequence..].iter();

@@ -1,10 +1,10 @@
 //! The `move`, `rotation` and `metric` statements.
 
 use itertools::Itertools;
+use puzzengine_model::{Arrival, Frame, Metric, MoveId, Phrase, Puzzle, Sequence, Slot};
 
 use super::lists::{Lists, quoted, with_phrase};
 use crate::interop::wrap::wrap;
-use crate::puzzle::{Arrival, Frame, Metric, MoveId, Phrase, Puzzle, Sequence, Slot};
 
 /// The rotations, and then the moves.
 pub(super) fn move_paragraphs(lists: &Lists) -> [Vec<String>; 2] {

@@ -1,11 +1,11 @@
 //! The `frame`, `alias`, `regrip` and `facelets` statements.
 
 use itertools::Itertools;
+use puzzengine_model::{Face, Frame, Puzzle, Regrip, Sticker};
 
 use super::lists::with_phrase;
 use crate::interop::wrap::wrap;
 use crate::language::is_name_character;
-use crate::puzzle::{Face, Frame, Puzzle, Regrip, Sticker};
 
 pub(super) fn notation_paragraphs(puzzle: &Puzzle) -> [Vec<String>; 4] {
     let notation = &puzzle.notation;

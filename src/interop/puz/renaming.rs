@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Label, Puzzle};
 
 use crate::interop::names::{make_distinct, respell};
 use crate::language::limits::MAX_NAME;
 use crate::language::{is_name_character, split_number};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Label, Puzzle};
 
 /// The same puzzle with valid names, and a line for each name that changed.
 pub(super) fn with_valid_names(given: &Puzzle) -> (Puzzle, Vec<String>) {

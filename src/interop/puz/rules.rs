@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Kind, Label, MoveId, Need, OrbitId, Placing, Puzzle, Slot};
 
 use super::lists::Lists;
 use crate::interop::wrap::wrap;
-use crate::lean::LeanSorted;
-use crate::puzzle::{Kind, Label, MoveId, Need, OrbitId, Placing, Puzzle, Slot};
 
 pub(super) fn rule_statements(lists: &Lists) -> Vec<String> {
     let (puzzle, rules) = (lists.puzzle, &lists.puzzle.rules);

@@ -1,11 +1,12 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use puzzengine_model::testing::random_puzzle;
+use puzzengine_model::{Label, MoveId, Power, Puzzle, Sequence};
 
 use super::to_puz;
-use crate::language::{built_in_names, load_built_in, read_terms};
-use crate::puzzle::{Label, MoveId, Power, Puzzle, Sequence};
-use crate::testing::random_puzzle;
+use crate::language::{built_in_names, read_terms};
+use crate::testing::{load_puzzle, parse_puzzle};
 
 /// All that a puzzle means, apart from the names of its moves.
 fn meaning(puzzle: &Puzzle) -> impl PartialEq + std::fmt::Debug + use<> {
@@ -33,7 +34,7 @@ fn meaning(puzzle: &Puzzle) -> impl PartialEq + std::fmt::Debug + use<> {
 #[track_caller]
 fn read_back(puzzle: &Puzzle) -> Puzzle {
     let text = to_puz(puzzle).text;
-    Puzzle::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error}"))
+    parse_puzzle(&text).unwrap_or_else(|error| panic!("{text}\n{error}"))
 }
 
 /// A random puzzle, with each of some random statements that it accepts.
@@ -70,11 +71,11 @@ fn elaborate_puzzle(seed: u64) -> Puzzle {
         let slot = |rng: &mut fastrand::Rng| rng.choice(&plain.slot_names).unwrap();
         let line = statement.split('@').map(String::from).reduce(|a, b| a + slot(rng) + &b);
         let longer = format!("{text}{}\n", line.unwrap());
-        if rng.u8(..4) > 0 && Puzzle::parse(&longer).is_ok() {
+        if rng.u8(..4) > 0 && parse_puzzle(&longer).is_ok() {
             text = longer;
         }
     }
-    Puzzle::parse(&text).unwrap()
+    parse_puzzle(&text).unwrap()
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn every_part_of_the_model_is_read_back() {
 #[test]
 fn the_built_in_puzzles_are_read_back() {
     for name in built_in_names() {
-        let puzzle = load_built_in(name).unwrap();
+        let puzzle = load_puzzle(name).unwrap();
         assert_eq!(meaning(&read_back(&puzzle)), meaning(&puzzle), "{name}");
     }
 }
@@ -137,12 +138,12 @@ stage \"Dials\" =
   orient { dials },
   using { twice }
 ";
-    assert_eq!(to_puz(&Puzzle::parse(text).unwrap()).text, text);
+    assert_eq!(to_puz(&parse_puzzle(text).unwrap()).text, text);
 }
 
 #[test]
 fn names_from_other_formats_become_words() {
-    let mut puzzle = Puzzle::parse(
+    let mut puzzle = parse_puzzle(
         "orbit o { a b c d }\nmove A = (a b)\nmove B = (b c)\nmove C := [A: B]\nmove D = (c d)
          sequence s = A B\ncolor red = a",
     )

@@ -7,13 +7,13 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use puzzengine_model::{Metric, Move, Power, Puzzle, Transformation};
 
 use self::sets::{Set, sets};
 use super::export::{Export, Refusal};
 use super::losses::{left_out, lost_metrics, lost_outside_puz, renamed};
 use super::names::{as_powers, as_rotation, distinct_by_role, is_rotation, respell};
 use super::plain::plain;
-use crate::puzzle::{Metric, Move, Power, Puzzle, Transformation};
 
 const MAX_MOVES: usize = 63;
 const MAX_ORDER: u32 = 999_999;

@@ -8,11 +8,13 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::Integer;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{
+    Arrival, Component, Piece, Puzzle, Slot, Transformation, Twists, components,
+};
 
 use crate::interop::export::Refusal;
 use crate::interop::names::{make_distinct, respell};
-use crate::lean::LeanSorted;
-use crate::puzzle::{Arrival, Component, Piece, Puzzle, Slot, Transformation, Twists, components};
 
 const MAX_SLOTS: usize = 255;
 const MAX_TWISTS: u32 = 127;

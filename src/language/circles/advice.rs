@@ -1,16 +1,16 @@
 //! Smaller radii for disks that are refused. Each is tried before it is advised.
 
 use itertools::Itertools;
-
-use crate::circles::{Circle, Disk, Mechanism, Refusal};
-use crate::group::check_size;
+use puzzengine_group::check_size;
+use puzzengine_model::circles::{Circle, Disk, Mechanism, Refusal};
 
 /// More different radii than this are given only as a percentage.
 const MAX_LISTED: usize = 4;
 
 /// Advice on the radii of `disks`, which were refused for `refusal`.
 pub(super) fn smaller_radii(disks: &[Disk], refusal: Refusal) -> String {
-    // What works need not be all below some size, but `good` is always a size that was seen to work.
+    // What works need not be all below some size, but `good` is always a size that was seen to
+    // work.
     let (mut good, mut bad, mut pieces) = (0, 100, 0);
     // Cuts that nearly meet are mostly parted by the least change.
     let mut percent = if refusal == Refusal::TooFine { 99 } else { 50 };

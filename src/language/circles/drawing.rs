@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use puzzengine_model::circles::Mechanism;
+use puzzengine_model::{Layout, Mark, Patch, Puzzle, Slot, Tint, Transformation, components};
 
 use super::Disks;
-use crate::circles::Mechanism;
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
-use crate::puzzle::{Layout, Mark, Patch, Puzzle, Slot, Tint, Transformation, components};
 
 /// For each of the puzzle's slots, the cut one where it lies and how far it is turned.
 type Fit = BTreeMap<Slot, (usize, f64)>;

@@ -13,8 +13,8 @@ mod statement;
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
-
-pub(super) use statement::{CirclesKeyword, CirclesStatement};
+use puzzengine_model::Slot;
+use puzzengine_model::circles::{Disk, Mechanism};
 
 use super::colors::Colors;
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -23,8 +23,8 @@ use super::keyword::Keyword;
 use super::orbits::declared_twice;
 use super::source::Span;
 use super::statement::Statement;
-use crate::circles::{Disk, Mechanism};
-use crate::puzzle::Slot;
+
+pub(super) use statement::{CirclesKeyword, CirclesStatement};
 
 /// A definition's disks, and what they cut out.
 #[derive(Default)]
@@ -155,7 +155,8 @@ impl Disks {
         }
     }
 
-    /// Whether the move `name` is made by a disk, and so has no cycles that its author could change.
+    /// Whether the move `name` is made by a disk, and so has no cycles that its author could
+    /// change.
     pub(super) fn make(&self, name: &Span) -> bool {
         self.slots.is_some() && self.names.iter().any(|it| it.text() == name.text())
     }

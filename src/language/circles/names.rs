@@ -4,17 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use itertools::Itertools;
+use puzzengine_model::circles::{CutOrbit, Mechanism};
+use puzzengine_model::geometry::Point;
+use puzzengine_model::lean::LeanSorted;
 
 use super::{CirclesStatement, Disks, statements};
-use crate::circles::{CutOrbit, Mechanism};
-use crate::geometry::Point;
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
 use crate::language::range::split_number;
 use crate::language::source::{Source, Span};
 use crate::language::statement::Statement;
 use crate::language::syntax::parse_file;
-use crate::lean::LeanSorted;
 
 impl Disks {
     /// The statements, and how many slots they declare. Hubs come last, so they are easy to omit.

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use num_integer::Integer;
+use puzzengine_model::circles::{CutSlot, MAX_CUTS, MAX_PIECES, Mechanism, Refusal};
+use puzzengine_model::geometry::Point;
 
 use super::Disks;
 use super::advice::smaller_radii;
-use crate::circles::{CutSlot, MAX_CUTS, MAX_PIECES, Mechanism, Refusal};
-use crate::geometry::Point;
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::limits::MAX_TWISTS;
 

@@ -5,17 +5,17 @@ use std::collections::{BTreeSet, HashMap};
 use itertools::Itertools;
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
+use puzzengine_model::Slot;
+use puzzengine_model::circles::{CutSlot, Mechanism};
 
 use super::names::slot_under;
 use super::statement::Area;
 use super::{CirclesStatement, Disks, statements};
-use crate::circles::{CutSlot, Mechanism};
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
 use crate::language::layout::Shapes;
 use crate::language::orbits::{Orbits, declared_twice};
 use crate::language::source::Span;
-use crate::puzzle::Slot;
 
 struct Chooser<'a> {
     mechanism: &'a Mechanism,

@@ -1,9 +1,9 @@
 //! What each statement about disks says, before its names are looked up.
 
 use num_integer::Integer;
+use puzzengine_model::circles::{Circle, Disk};
+use puzzengine_model::geometry::Point;
 
-use crate::circles::{Circle, Disk};
-use crate::geometry::Point;
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::layout::{Figure, Numbers, angle, number, point, size};

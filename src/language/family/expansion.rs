@@ -117,7 +117,7 @@ impl Expander {
                 let file = Arc::clone(&node.span.source);
                 let (name, text) = (file.name.clone(), take(&mut self.text));
                 let origin = Some(Origin { file, tokens: take(&mut self.tokens) });
-                self.finished.push(Arc::new(Source { name, text, origin }));
+                self.finished.push(Arc::new(Source { name, text, lines_before: 0, origin }));
             }
         }
         Ok(())

@@ -1,12 +1,13 @@
 //! A shape, and the clauses that say where its copies go and what color they have.
 
+use puzzengine_model::Tint;
+use puzzengine_model::geometry::{Corner, Outline, Placement, Point};
+
 use super::number::{angle, number, point, size};
-use crate::geometry::{Corner, Outline, Placement, Point};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Span;
 use crate::language::syntax::Node;
-use crate::puzzle::Tint;
 
 const MAX_CORNERS: usize = 1000;
 

@@ -12,11 +12,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-
-pub(super) use figure::Figure;
-pub(super) use number::{Numbers, angle, number, point, size};
-pub(super) use shapes::Shapes;
-pub(super) use statement::{Entry, LayoutKeyword, LayoutStatement, parse_entry};
+use puzzengine_model::{Layout, Puzzle};
 
 use super::circles::Disks;
 use super::diagnostic::{Diagnostic, Diagnostics};
@@ -25,7 +21,11 @@ use super::orbits::{Orbits, declared_twice};
 use super::source::Span;
 use super::statement::Statement;
 use super::suggest::suggest;
-use crate::puzzle::{Layout, Puzzle};
+
+pub(super) use figure::Figure;
+pub(super) use number::{Numbers, angle, number, point, size};
+pub(super) use shapes::Shapes;
+pub(super) use statement::{Entry, LayoutKeyword, LayoutStatement, parse_entry};
 
 /// The layout of a puzzle that is otherwise finished.
 pub(super) fn declare_layout(

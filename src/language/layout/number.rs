@@ -1,8 +1,8 @@
 //! Numbers with a decimal point, arithmetic on them, and points.
 
 use itertools::iproduct;
+use puzzengine_model::geometry::Point;
 
-use crate::geometry::Point;
 use crate::language::cursor::{Cursor, is_number};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Span;

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSort;
+use puzzengine_model::{Kind, Layout, Puzzle, Tint};
 
 use super::statement::{LayoutKeyword, LayoutStatement};
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
@@ -10,8 +12,6 @@ use crate::language::include::Definition;
 use crate::language::keyword::Keyword;
 use crate::language::source::Span;
 use crate::language::suggest::{nearest, suggest};
-use crate::lean::LeanSort;
-use crate::puzzle::{Kind, Layout, Puzzle, Tint};
 
 /// Adds the `paint` statements to `layout`, and checks every color that is named.
 pub(super) fn declare_paints(

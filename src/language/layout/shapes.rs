@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use puzzengine_model::geometry::{Outline, Placement, Shape};
+use puzzengine_model::lean::LeanSort;
+
 use super::figure::{Figure, SHAPES};
 use super::statement::{LayoutKeyword, LayoutStatement};
-use crate::geometry::{Outline, Placement, Shape};
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
 use crate::language::keyword::Keyword;
 use crate::language::suggest::suggest;
-use crate::lean::LeanSort;
 
 /// Points of all different shapes, and of all their copies.
 const MAX_POINTS: usize = 1 << 18;

@@ -1,14 +1,15 @@
 //! What each statement of a layout says, before its names are looked up.
 
+use puzzengine_model::Tint;
+use puzzengine_model::geometry::Point;
+
 use super::figure::{Figure, SHAPES, parse_tint};
 use super::number::{number, point};
-use crate::geometry::Point;
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::range::Slots;
 use crate::language::source::Span;
 use crate::language::syntax::Shape;
-use crate::puzzle::Tint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::language) enum LayoutKeyword {

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use puzzengine_model::lean::LeanSort;
+use puzzengine_model::{Layout, Mark, Patch, Slot};
 
 use super::figure::Figure;
 use super::shapes::Shapes;
@@ -13,8 +15,6 @@ use crate::language::include::Definition;
 use crate::language::keyword::Keyword;
 use crate::language::orbits::Orbits;
 use crate::language::source::Span;
-use crate::lean::LeanSort;
-use crate::puzzle::{Layout, Mark, Patch, Slot};
 
 /// A slot's stickers, each with the entry that placed it.
 type Numbered<'a> = BTreeMap<i64, (Patch, &'a Span)>;

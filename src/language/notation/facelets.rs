@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
+use puzzengine_model::{
+    Face, Frame, Held, Orbit, Piece, Position, Puzzle, Slot, Sticker, Transformation, sticker_after,
+};
 
 use super::NotationStatement;
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
@@ -10,9 +13,6 @@ use crate::language::include::Definition;
 use crate::language::orbits::{Orbits, declared_twice};
 use crate::language::position::check_complete;
 use crate::language::source::Span;
-use crate::puzzle::{
-    Face, Frame, Held, Orbit, Piece, Position, Puzzle, Slot, Sticker, Transformation, sticker_after,
-};
 
 /// The faces, in the order of the text. As with stages, a file's own replace those it includes.
 pub(in crate::language) fn declare_faces(

@@ -2,6 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use puzzengine_group::WithGroup;
+use puzzengine_model::{Frame, MoveId, Puzzle};
+
 use super::NotationStatement;
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
@@ -9,7 +12,6 @@ use crate::language::layout::winners;
 use crate::language::moves::{Effect, MoveStatement, Moves};
 use crate::language::sequence::{SequenceReader, text_of};
 use crate::language::statement::Statement;
-use crate::puzzle::{Frame, MoveId, Puzzle};
 
 /// Takes the default rotations out if a file has rotations of its own, or uses one of their names.
 /// Returns whether it did.

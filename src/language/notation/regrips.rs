@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use puzzengine_model::{Arrival, Puzzle, Regrip, Slot, Transformation, Twists};
+
 use super::NotationStatement;
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
@@ -9,7 +11,6 @@ use crate::language::layout::winners;
 use crate::language::source::Span;
 use crate::language::statement::Statement;
 use crate::language::suggest::suggest;
-use crate::puzzle::{Arrival, Puzzle, Regrip, Slot, Transformation, Twists};
 
 /// An included file's regrip gives way to a move or sequence of that name.
 pub(in crate::language) fn declare_regrips(

@@ -1,13 +1,13 @@
 //! Other names for slots.
 
 use indexmap::IndexMap;
+use puzzengine_model::Sticker;
 
 use super::NotationStatement;
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
 use crate::language::layout::winners;
 use crate::language::orbits::Orbits;
-use crate::puzzle::Sticker;
 
 /// An included file's alias gives way to a slot, orbit or region of that name.
 pub(in crate::language) fn declare_slot_aliases(

@@ -1,5 +1,7 @@
 //! What each statement of a notation says, before its names are looked up.
 
+use puzzengine_model::AMOUNT;
+
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::layout::{Entry, parse_entry};
@@ -8,7 +10,6 @@ use crate::language::range::Slots;
 use crate::language::source::Span;
 use crate::language::statement::not_an_amount;
 use crate::language::syntax::{Node, Shape};
-use crate::puzzle::AMOUNT;
 
 /// These have a meaning of their own in a sequence.
 const RESERVED_SIGNS: &str = "()[]{},:*^'’′\"“”";

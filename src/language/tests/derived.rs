@@ -26,7 +26,7 @@ fn a_rotation_is_no_move() {
     let ring = puzzle(&format!("{RING}rotation half := y2"));
     assert_eq!(cycles(&ring, "half"), "(1 3) (2 4)");
     assert_eq!(plain_levels(&ring, "turn", 9), [1, 5]);
-    assert_eq!(ring.count().unwrap().positions(), Some(&6u32.into()));
+    assert_eq!(crate::testing::count(&ring).positions(), Some(&6u32.into()));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 use itertools::Itertools;
+use puzzengine_model::Puzzle;
 
 use super::puzzle;
 use crate::language::{read_cycles, read_listing, read_sequence, read_terms};
-use crate::puzzle::Puzzle;
 
 fn awkward_names() -> Puzzle {
     puzzle(

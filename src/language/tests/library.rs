@@ -1,10 +1,11 @@
 //! The built-in puzzles against published figures. `docs/library.md` gives each source.
 
 use num_bigint::BigUint;
+use puzzengine_model::Puzzle;
 
 use crate::AnalysisOptions;
 use crate::language::{load_puz, read_sequence};
-use crate::puzzle::Puzzle;
+use crate::testing::load_puzzle;
 
 /// A name, and any settings such as `n=8`.
 #[track_caller]
@@ -19,17 +20,20 @@ fn load(member: &str) -> Puzzle {
 }
 
 fn positions(member: &str) -> BigUint {
-    load(member).count().unwrap().positions().unwrap().clone()
+    crate::testing::count(&load(member)).positions().unwrap().clone()
 }
 
 fn levels(puzzle: &Puzzle, metric: &str, max_depth: Option<usize>) -> Vec<u64> {
-    let options = AnalysisOptions {
-        metrics: vec![metric.into()],
-        max_depth,
-        antipodes: 0,
-        ..Default::default()
-    };
-    puzzle.analyze(&options).unwrap().tables.remove(0).counts
+    let mut options = AnalysisOptions::default();
+    options.metrics = vec![metric.into()];
+    options.max_depth = max_depth;
+    options.antipodes = 0;
+
+    puzzengine_search::analysis::analyze(puzzle, &options, &puzzengine_search::store::Alone)
+        .unwrap()
+        .tables
+        .remove(0)
+        .counts
 }
 
 #[track_caller]
@@ -104,7 +108,7 @@ fn the_3x3x3_cube() {
 /// A mirror image, or a face that turned the wrong way, would have the same tables.
 #[test]
 fn the_cubes_turn_as_their_notation_says() {
-    let by_hand = Puzzle::load("tests/published/cube3x3x3.puz").unwrap();
+    let by_hand = load_puzzle("tests/published/cube3x3x3.puz").unwrap();
     let cube = load("3x3x3");
     let letters = |name: &str| name.bytes().collect::<std::collections::BTreeSet<u8>>();
     let places = |puzzle: &Puzzle, face: &str| -> std::collections::BTreeSet<_> {

@@ -1,11 +1,11 @@
 //! Large input is read, and input past a limit is refused.
 
 use super::puzzle;
-use crate::puzzle::Puzzle;
+use crate::testing::parse_puzzle;
 
 #[track_caller]
 fn assert_refused(text: &str, words: &str) {
-    let Err(error) = Puzzle::parse(text) else { panic!("no limit of {words}") };
+    let Err(error) = parse_puzzle(text) else { panic!("no limit of {words}") };
     let [only] = error.diagnostics() else { panic!("{error}") };
     assert!(only.message().contains(&format!("limit of {words}")), "{error}");
 }
@@ -15,7 +15,7 @@ fn a_20x20x20_cube_is_read_as_a_family_and_written_out() {
     let family = puzzle("include \"nxnxn\"\nparameter n = 20");
     assert_eq!((family.twists.len(), family.moves.len()), (6 * 400, 60));
     assert_eq!(family.also_solved.len(), 23);
-    let pieces = puzzle(&crate::testing::puzzles::cube(20));
+    let pieces = puzzle(&crate::testing::large::cube(20));
     assert_eq!((pieces.twists.len(), pieces.moves.len()), (20 * 20 * 20 - 18 * 18 * 18, 60));
 }
 

@@ -1,9 +1,9 @@
 use itertools::Itertools;
+use puzzengine_model::{Aim, Puzzle};
 
 use super::puzzle;
 use crate::interop::to_puz;
 use crate::language::{read_sequence, read_terms};
-use crate::puzzle::{Aim, Puzzle};
 
 const START: &str =
     "orbit o twist 2 { a..d using solve }\nmove R = (a..d)\nmove U = (d+1 using solve)\n";

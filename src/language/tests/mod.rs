@@ -15,12 +15,14 @@ mod statements;
 
 use std::collections::HashSet;
 
+use puzzengine_model::Puzzle;
+
 use super::{read_scramble, read_sequence};
-use crate::puzzle::Puzzle;
+use crate::testing::parse_puzzle;
 
 #[track_caller]
 fn puzzle(text: &str) -> Puzzle {
-    Puzzle::parse(text).unwrap_or_else(|error| panic!("{error}"))
+    parse_puzzle(text).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// What `sequence` does.

@@ -1,9 +1,10 @@
 use fastrand::Rng;
+use puzzengine_model::testing::random_puzzle;
+use puzzengine_model::{MoveId, Power, Sequence};
 
 use crate::language::built_in::{built_in, built_in_names};
 use crate::language::{Severity, read_cycles, read_listing, read_sequence};
-use crate::puzzle::{MoveId, Power, Puzzle, Sequence};
-use crate::testing::random_puzzle;
+use crate::testing::parse_puzzle;
 
 #[test]
 fn whatever_is_written_reads_back() {
@@ -96,7 +97,7 @@ fn damage_files(count: u64) {
     for seed in 0..count {
         let rng = &mut Rng::with_seed(seed);
         let text = mutate(texts[rng.usize(..texts.len())], rng);
-        let Err(error) = Puzzle::parse(&text) else { continue };
+        let Err(error) = parse_puzzle(&text) else { continue };
         refused += 1;
         assert!(
             error.diagnostics().iter().any(|each| each.severity() == Severity::Error),
@@ -121,7 +122,7 @@ fn many_damaged_fragments_are_read_or_get_an_error() {
 }
 
 fn damage_fragments(count: usize) {
-    let puzzle = Puzzle::parse(EVERY_STATEMENT).unwrap();
+    let puzzle = parse_puzzle(EVERY_STATEMENT).unwrap();
     for seed in 0..count {
         let text =
             ["R' 2R^-2 [R, (R 2R)2]", "(a b+1) (q1..q3)", "p: z z z ? z z; q: x y x y"][seed % 3];

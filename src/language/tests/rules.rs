@@ -1,9 +1,9 @@
 //! Moves that are not always possible.
 
 use fastrand::Rng;
+use puzzengine_model::{MoveId, Power, Puzzle, Sequence};
 
 use super::{after, plain_levels, puzzle};
-use crate::puzzle::{MoveId, Power, Puzzle, Sequence};
 
 #[track_caller]
 fn assert_possible(puzzle: &Puzzle, possible: &[&str], blocked: &[&str]) {

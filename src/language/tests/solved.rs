@@ -11,7 +11,7 @@ fn others(text: &str) -> Vec<String> {
 fn positions(text: &str) -> (usize, String) {
     let puzzle = puzzle(text);
     let searched = plain_levels(&puzzle, "step", usize::MAX).iter().sum();
-    (searched, puzzle.count().unwrap().positions().unwrap().to_string())
+    (searched, crate::testing::count(&puzzle).positions().unwrap().to_string())
 }
 
 #[test]

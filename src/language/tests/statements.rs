@@ -1,5 +1,6 @@
+use puzzengine_model::{Arrival, Kind, MetricRule, Puzzle, Slot};
+
 use super::puzzle;
-use crate::puzzle::{Arrival, Kind, MetricRule, Puzzle, Slot};
 
 fn solved(text: &str) -> String {
     let puzzle = puzzle(text);

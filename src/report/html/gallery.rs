@@ -1,11 +1,11 @@
 //! Positions as pictures.
 
 use maud::{Markup, PreEscaped, html};
+use puzzengine_model::{Position, Puzzle};
 
 use crate::draw::{Extras, Scene};
 use crate::language::read_listing;
 use crate::page::Symbols;
-use crate::puzzle::{Position, Puzzle};
 
 /// Once its pictures have so many stickers, a report gives further positions as text alone.
 const MAX_STICKERS: usize = 100_000;

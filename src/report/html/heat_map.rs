@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use maud::{Markup, html};
+use puzzengine_model::wording::counted;
+use puzzengine_search::analysis::Joint;
 
 use super::chart::{brief, round_step};
-use crate::analysis::Joint;
-use crate::report::count::counted;
 
 /// Past so many rows or columns, neighbours are summed.
 const MAX_SIDE: usize = 80;

@@ -1,10 +1,10 @@
 use itertools::Itertools;
+use puzzengine_model::Puzzle;
 
 use super::Dialect::{KPuzzle, Ksolve, Twsearch};
 use super::{DEF, JSON, TWS, after, puzzle};
 use crate::interop::to_puz;
 use crate::language::{read_scramble, read_sequence};
-use crate::puzzle::Puzzle;
 
 /// A KPuzzle with one orbit `A` of 4 pieces and 5 twists. `M` and `N` are its moves' names.
 fn kpuzzle([m, n]: [&str; 2], derived: &str) -> String {

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
+use puzzengine_model::{MoveId, Power, Sequence};
 
 use super::Dialect::{self, KPuzzle, Ksolve, KsolvePlusPlus, Twsearch};
 use super::ksolve_plus_plus::{BASE, STATEMENTS};
@@ -10,7 +11,7 @@ use super::scrambles::{FOR_DEF, FOR_TWS, PATTERN};
 use super::{DEF, JSON, TWS, read};
 use crate::interop::{Target, read_scrambles, read_target, to_gap, to_puz};
 use crate::language::{ReadError, Source, read_sequence};
-use crate::puzzle::{MoveId, Power, Puzzle, Sequence};
+use crate::testing::parse_puzzle;
 
 const SPLINTERS: &str = "0 1 2 3 4 -1 255 65535 2147483647 9223372036854775807 1e9 ? ?1 ' ’ ^ , : # \\ \" \
     ( ) [ ] { } / // + - _ . é ² \u{0} \u{FEFF} \u{202E} x y2 Uv L2 R' End Set for rest null \\ud800 \\n";
@@ -49,7 +50,7 @@ fn check_definition(text: &str, dialect: Dialect) -> bool {
         return true;
     }
     let written = to_puz(&puzzle).text;
-    let back = Puzzle::parse(&written).unwrap_or_else(|error| panic!("{written}\n{error}"));
+    let back = parse_puzzle(&written).unwrap_or_else(|error| panic!("{written}\n{error}"));
     assert_eq!(
         (back.generators(), &back.coloring),
         (puzzle.generators(), &puzzle.coloring),
@@ -85,7 +86,7 @@ fn fuzz(seeds: std::ops::Range<u64>) {
                 for scramble in read.inspect_err(check_error).into_iter().flat_map(|it| it.0) {
                     let goal = scramble.demands.goal.map(|goal| goal.repainted(&puzzle));
                     let kinds =
-                        |it: &crate::puzzle::Position| it.pieces.iter().counts_by(|it| it.kind);
+                        |it: &puzzengine_model::Position| it.pieces.iter().counts_by(|it| it.kind);
                     let solved = &goal.as_ref().unwrap_or(&puzzle).coloring.solved;
                     assert_eq!(kinds(&scramble.position.seen), kinds(solved));
                 }

@@ -1,13 +1,14 @@
 //! The expected values are what the code that ksolve++ 1.0.0 generates was seen to do.
 
 use itertools::Itertools;
+use puzzengine_model::Puzzle;
 
 use super::Dialect::{Ksolve, KsolvePlusPlus, Twsearch};
 use super::{after, puzzle, read};
 use crate::interop::import::recognise;
 use crate::interop::{read_scrambles, to_puz};
 use crate::language::Source;
-use crate::puzzle::Puzzle;
+use crate::testing::parse_puzzle;
 
 pub(super) const BASE: &str = "Name four\nSet P 4 3\nSolved\nEnd\nMove A\nP\n2 1 3 4\nEnd\n\
                     Move Y\nP\n4 1 2 3\n1 2 0 0\nEnd\n";
@@ -50,7 +51,7 @@ fn moves_can_be_combined_and_dropped_in_any_order() {
         let puzzle = with(&statements);
         assert_eq!(puzzle.moves_and_rotations().map(|it| &it.name).join(" "), "A B C");
         assert_eq!(after(&puzzle, "C"), after(&with(""), "Y A Y' A"));
-        let back = Puzzle::parse(&to_puz(&puzzle).text).unwrap();
+        let back = parse_puzzle(&to_puz(&puzzle).text).unwrap();
         assert_eq!(back.generators(), puzzle.generators());
     }
 }

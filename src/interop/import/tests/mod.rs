@@ -5,9 +5,10 @@ mod ksolve_plus_plus;
 mod round_trips;
 mod scrambles;
 
+use puzzengine_model::Puzzle;
+
 use super::{Dialect, Legend, import};
 use crate::language::{ReadError, Source, read_scramble};
-use crate::puzzle::Puzzle;
 
 const TWS: &str = "\
 # Two wheels that share a bead.

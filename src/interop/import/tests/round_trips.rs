@@ -1,13 +1,14 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
+use puzzengine_model::testing::random_puzzle;
+use puzzengine_model::{Position, Puzzle};
 
 use super::Dialect::{KPuzzle, Twsearch};
 use super::puzzle as read;
 use crate::interop::{to_kpuzzle, to_tws};
-use crate::language::{built_in_names, load_built_in};
-use crate::puzzle::{Position, Puzzle};
-use crate::testing::random_puzzle;
+use crate::language::built_in_names;
+use crate::testing::{load_puzzle, parse_puzzle};
 
 /// How many positions lie at each of the first distances in `step`, by the plainest search.
 pub(super) fn first_levels(puzzle: &Puzzle, most: usize) -> Vec<usize> {
@@ -60,7 +61,7 @@ fn an_export_has_the_same_levels_or_says_why_not() {
     let changed: usize = (0..150).map(|seed| check_exports(&random_puzzle(seed, 6), 60)).sum();
     assert!((5..150).contains(&changed), "{changed}");
     for name in built_in_names() {
-        check_exports(&load_built_in(name).unwrap(), 12);
+        check_exports(&load_puzzle(name).unwrap(), 12);
     }
 }
 
@@ -78,18 +79,18 @@ twisted b+2
 
 #[test]
 fn rotations_sequences_twists_and_forbidden_places_are_carried() {
-    let puzzle = Puzzle::parse(FULL).unwrap();
+    let puzzle = parse_puzzle(FULL).unwrap();
     let back = read(&to_tws(&puzzle, &[]).unwrap().text, Twsearch);
     assert_eq!((&back.slot_names, &back.coloring), (&puzzle.slot_names, &puzzle.coloring));
     assert_eq!(back.rotations[0].transformation, puzzle.rotations[0].transformation);
     let effect = |it: &Puzzle| it.effect(&it.sequences[0].phrase.sequence);
     assert_eq!(effect(&back), effect(&puzzle));
 
-    let puzzle = Puzzle::parse(&format!("{FULL}show twist mod 2 = c d")).unwrap();
+    let puzzle = parse_puzzle(&format!("{FULL}show twist mod 2 = c d")).unwrap();
     let back = read(&to_kpuzzle(&puzzle, &[]).text, KPuzzle);
     assert_eq!((&back.coloring, back.generators()), (&puzzle.coloring, puzzle.generators()));
 
-    let puzzle = Puzzle::parse(&format!("{FULL}forbid {{ p q }} in r\nforbid bar in a")).unwrap();
+    let puzzle = parse_puzzle(&format!("{FULL}forbid {{ p q }} in r\nforbid bar in a")).unwrap();
     assert_eq!(check_exports(&puzzle, 100), 1, "only the KPuzzle loses them");
 }
 
@@ -99,7 +100,7 @@ fn each_loss_is_named() {
                 require p in p before L\nmetric effort = L*2 F2\nstage \"All\" = solve { dials }\n\
                 move Idle = ()";
     let text = format!("{FULL}{rest}").replace("solved in any rotation", "solved also = (p q)");
-    let puzzle = Puzzle::parse(&text).unwrap();
+    let puzzle = parse_puzzle(&text).unwrap();
     let metrics = puzzle.default_metrics().iter().collect_vec();
     let exports = [
         to_tws(&puzzle, &metrics).unwrap(),

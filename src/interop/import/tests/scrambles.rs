@@ -2,12 +2,12 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use itertools::Itertools;
+use puzzengine_model::{Position, Puzzle};
 
 use super::Dialect::{self, KPuzzle, Ksolve, Twsearch};
 use super::{DEF, JSON, TWS, after, read};
 use crate::interop::{Target, read_scrambles, read_target};
 use crate::language::Source;
-use crate::puzzle::{Position, Puzzle};
 
 pub(super) const FOR_TWS: &str = "\
 Scramble old

@@ -1,0 +1,133 @@
+//! The size of a puzzle, and its laws.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use puzzengine_search::count;
+use serde::{Serialize, Serializer};
+
+use crate::report::{CountJson, count_parts, markdown, text};
+use crate::{Control, CountError, Law, Puzzle};
+
+/// How far a count searches, where rules block moves. Start from the default and set fields.
+///
+/// ```
+/// let mut options = puzzengine::CountOptions::default();
+/// options.brief = true;
+/// let count = puzzengine::Puzzle::load("bicube")?.count_with(&options)?;
+/// assert!(count.is_searched() && count.positions().is_none());
+/// assert!(*count.positions_at_least() > 100_000u32.into());
+/// # Ok::<(), puzzengine::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CountOptions {
+    /// Whether to stop at 250,000 positions.
+    pub brief: bool,
+    /// With a limit on memory, the search goes on until that is full. A stop gives a lower bound.
+    pub control: Control,
+}
+
+/// The size of a puzzle, and the laws that limit it. It prints and serialises as `count` does.
+///
+/// ```
+/// let count = puzzengine::Puzzle::load("floppy")?.count()?;
+/// assert!(count.to_string().contains("192 positions"));
+/// assert!(count.markdown().starts_with("# Floppy Cube"));
+/// assert_eq!(count.group_order(), &192u32.into());
+/// # Ok::<(), puzzengine::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Count {
+    pub(super) puzzle: Puzzle,
+    pub(super) found: count::Count,
+}
+
+impl Puzzle {
+    /// Counts the positions and derives the laws.
+    ///
+    /// That takes no search, unless rules can block a move. Such a search stops at twenty million
+    /// positions if it is not sure to fit in memory.
+    ///
+    /// ```
+    /// let count = puzzengine::Puzzle::load("dualcircle")?.count()?;
+    /// assert_eq!(count.positions(), Some(&362_797_056u32.into()));
+    /// assert_eq!(count.arrangements().to_string(), "2176782336");
+    ///
+    /// let [law] = count.laws() else { panic!("there is one law") };
+    /// assert_eq!((law.modulus(), law.degree()), (6, 2));
+    /// assert!(law.to_string().starts_with("V(red) + V(blue) − S(red)·S(blue) = 0 (mod 6)"));
+    /// assert!(count.laws_are_complete());
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn count(&self) -> Result<Count, CountError> {
+        self.count_with(&CountOptions::default())
+    }
+
+    /// [`Self::count`], within limits. [`CountOptions`] has an example.
+    pub fn count_with(&self, options: &CountOptions) -> Result<Count, CountError> {
+        let found = count::Count::new(self.model(), options.brief, &options.control)?;
+        Ok(Count { puzzle: self.clone(), found })
+    }
+}
+
+impl Count {
+    /// What it prints, as Markdown.
+    pub fn markdown(&self) -> String {
+        markdown(count_parts(self.puzzle.model(), &self.found))
+    }
+
+    pub(super) fn json(&self) -> CountJson {
+        CountJson::new(self.puzzle.model(), &self.found)
+    }
+
+    /// The order of the group that the moves generate, with all pieces told apart.
+    pub fn group_order(&self) -> &BigUint {
+        self.found.group_order()
+    }
+
+    /// The positions, as they look, that one gets by taking the puzzle apart and putting each
+    /// piece, with any twist, into any slot that the moves can bring it to.
+    pub fn arrangements(&self) -> &BigUint {
+        self.found.arrangements()
+    }
+
+    /// The arrangements that the moves reach from any solved position. `None` if they had to be
+    /// counted by search, and were too many.
+    pub fn positions(&self) -> Option<&BigUint> {
+        self.found.positions()
+    }
+
+    /// The positions, or else those that the search found before it stopped.
+    pub fn positions_at_least(&self) -> &BigUint {
+        self.found.positions_at_least()
+    }
+
+    /// Whether the positions were counted by search, since rules block moves and they form no
+    /// group.
+    pub fn is_searched(&self) -> bool {
+        self.found.is_searched()
+    }
+
+    /// Laws that every position obeys. Each excludes an arrangement that the earlier ones allow.
+    pub fn laws(&self) -> &[Law] {
+        self.found.laws()
+    }
+
+    /// Whether it is proven that an arrangement which obeys every law can be reached.
+    pub fn laws_are_complete(&self) -> bool {
+        self.found.laws_are_complete()
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&text(count_parts(self.puzzle.model(), &self.found)))
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(out)
+    }
+}

@@ -1,0 +1,159 @@
+//! Methods: checking one, proposing one and solving by one.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use itertools::Itertools;
+use puzzengine_group::WithGroup;
+use puzzengine_model as model;
+use puzzengine_model::{Held, Metric};
+use puzzengine_solve::method::{
+    MethodCheck, Staged, check_method, in_usual_grip, propose_method, solve_by_method,
+    with_frame_kept,
+};
+use puzzengine_solve::{Unsolvable, refusals};
+use serde::{Serialize, Serializer};
+
+use crate::interop::method_to_puz;
+use crate::report::{MethodReport, SolveReport, StagedReport};
+use crate::{Control, Error, Puzzle};
+
+/// Which method to check. Start from the default and set fields. [`Puzzle::method`] has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MethodOptions {
+    /// The name of the metric. By default the puzzle's first.
+    pub metric: Option<String>,
+    /// Whether to propose a method even if the definition has one.
+    pub propose: bool,
+    /// With a limit on memory, a stage's table may fill that. A stop gives an error.
+    pub control: Control,
+}
+
+/// A method's stages, and what is known of each. It prints and serialises as `method` does, and
+/// [`Puzzle::method`] makes it.
+pub struct Method {
+    /// It holds the stages.
+    puzzle: model::Puzzle,
+    metric: Metric,
+    check: MethodCheck,
+    statements: Option<String>,
+}
+
+/// Solves stage by stage. It keeps the method, and holds one stage's table at a time.
+#[derive(Default)]
+pub(super) struct StagedSolver(Option<model::Puzzle>);
+
+impl Puzzle {
+    /// Checks the definition's method, or else proposes one and checks that.
+    ///
+    /// ```
+    /// let method = puzzengine::Puzzle::load("floppy")?.method(&Default::default())?;
+    /// assert_eq!((method.works(), method.worst_case()), (Some(true), Some(8)));
+    /// assert!(method.statements().is_some_and(|text| text.contains("stage")));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn method(&self, options: &MethodOptions) -> Result<Method, Error> {
+        let (given, metric) = (self.searchable()?, self.chosen_metric(&options.metric)?.clone());
+        self.refuse_unless_plain(Some(&metric), "method")?;
+        let puzzle = with_method(given, options.propose, &options.control)?;
+        let statements =
+            matches!(puzzle, Cow::Owned(_)).then(|| method_to_puz(&puzzle, given.sequences.len()));
+        let puzzle = with_frame_kept(puzzle, &metric)?.into_owned();
+        let check = check_method(&puzzle, &metric, (&options.control).into())?;
+        Ok(Method { puzzle, metric, check, statements })
+    }
+}
+
+impl Method {
+    /// Whether it solves every position. `None` if a stage is too large to decide that.
+    pub fn works(&self) -> Option<bool> {
+        self.check.works()
+    }
+
+    /// The sum of the stages' worst cases, if each has a table.
+    pub fn worst_case(&self) -> Option<u64> {
+        self.check.worst_case()
+    }
+
+    /// A proposed method, as statements to add to the definition.
+    pub fn statements(&self) -> Option<&str> {
+        self.statements.as_deref()
+    }
+
+    fn report(&self) -> MethodReport<'_> {
+        let Self { puzzle, metric, check, .. } = self;
+        MethodReport { puzzle, metric, check, statements: self.statements() }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.report().text())
+    }
+}
+
+impl Serialize for Method {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.report().json().serialize(out)
+    }
+}
+
+impl StagedSolver {
+    pub(super) fn solve(
+        &mut self,
+        given: &model::Puzzle,
+        metric: &Metric,
+        positions: &[Held],
+        control: &Control,
+    ) -> Result<Vec<SolveReport>, Error> {
+        let starts: Vec<_> = positions.iter().map(|it| in_usual_grip(given, it)).try_collect()?;
+        let held_in = |puzzle: &model::Puzzle, (position, _): &(model::Position, _)| {
+            puzzle.hold(&position.clone().into())
+        };
+        let whole = given.for_metric(metric)?;
+        let refusals =
+            refusals(&whole, metric, &starts.iter().map(|it| held_in(&whole, it)).collect_vec());
+        let solvable = starts.iter().zip(&refusals).filter(|(_, why)| why.is_none());
+        let solvable = solvable.map(|(start, _)| start).collect_vec();
+        let mut solutions = Vec::new();
+        if !solvable.is_empty() {
+            let puzzle = match &mut self.0 {
+                Some(kept) => kept,
+                none => none.insert(
+                    with_frame_kept(with_method(given, false, control)?, metric)?.into_owned(),
+                ),
+            };
+            let from = solvable.iter().map(|start| held_in(puzzle, start)).collect_vec();
+            let report = |(staged, (_, rotations)): (Staged, &(model::Position, _))| {
+                let staged = staged.after_rotating(puzzle, rotations);
+                SolveReport::Staged(StagedReport::new(
+                    puzzle,
+                    metric,
+                    &staged,
+                    given.stages.is_empty(),
+                ))
+            };
+            let staged = solve_by_method(puzzle, metric, &from, control.into())?;
+            solutions.extend(staged.into_iter().zip(solvable).map(report));
+        }
+        let mut solutions = solutions.into_iter();
+        let report = |why: &Option<Unsolvable>| {
+            why.as_ref().map(SolveReport::unsolvable).or_else(|| solutions.next())
+        };
+        Ok(refusals.iter().filter_map(report).collect())
+    }
+}
+
+/// `puzzle` itself if it has a method and no other is wanted, or else a copy with a proposed one.
+fn with_method<'a>(
+    puzzle: &'a model::Puzzle,
+    propose: bool,
+    control: &Control,
+) -> Result<Cow<'a, model::Puzzle>, Error> {
+    Ok(if propose || puzzle.stages.is_empty() {
+        Cow::Owned(propose_method(puzzle, control.into())?)
+    } else {
+        Cow::Borrowed(puzzle)
+    })
+}

@@ -1,0 +1,112 @@
+//! Pictures: SVG, a page to play on, and colors for a terminal.
+
+use std::borrow::Cow;
+
+use crate::draw::{Extras, Highlighter, Scene};
+use crate::page::{Playable, Solution, as_played};
+use crate::{Answer, Error, Position, Puzzle, SolveOptions};
+
+/// What a picture shows besides the position. Start from the default and set fields.
+/// [`Position::draw`] has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DrawOptions {
+    /// Whether to name each slot.
+    pub labels: bool,
+    /// A move or a sequence to show as arrows.
+    pub arrows: Option<String>,
+}
+
+/// What a page opens with. Start from the default and set fields. [`Puzzle::page`] has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PageOptions {
+    /// The names of the metrics that count the moves. Empty for the puzzle's default ones.
+    pub metrics: Vec<String>,
+    /// A position, whose solution the page steps through. By default the solved one.
+    pub start: Option<Position>,
+    /// How that is solved. Without a metric of its own, it takes the page's first.
+    pub solving: SolveOptions,
+}
+
+impl Position {
+    /// The position as SVG.
+    ///
+    /// ```
+    /// let mut options = puzzengine::DrawOptions::default();
+    /// options.arrows = Some("L".into());
+    /// assert!(puzzengine::Puzzle::load("turnstile")?.solved().draw(&options)?.contains("<svg"));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn draw(&self, options: &DrawOptions) -> Result<String, Error> {
+        let arrows = options.arrows.as_ref().map(|text| self.puzzle.sequence(text)).transpose()?;
+        let position = self.on(arrows.as_ref().map_or(&self.puzzle, |it| &it.puzzle))?;
+        let (declared, played) = (&*position.puzzle.0.declared, position.puzzle.model());
+        let is_rotated = position.held.grip.is_some()
+            || arrows.iter().any(|it| declared.regrip_by(&it.moves).is_some());
+        let puzzle =
+            if is_rotated { declared.with_visible_frame()? } else { Cow::Borrowed(declared) };
+        // A diagram's rings are those of the chosen moves.
+        let scene = Scene::new(if played.twists == puzzle.twists { played } else { &puzzle });
+        let arrows = options.arrows.as_ref().zip(arrows);
+        let arrows = arrows.map(|(text, it)| scene.motion(text, &puzzle.effect(&it.moves)));
+        Ok(scene.to_svg(&puzzle.hold(&position.held), &Extras { labels: options.labels, arrows }))
+    }
+
+    /// What it prints, with each piece in its color by ANSI escapes.
+    ///
+    /// ```
+    /// assert!(puzzengine::Puzzle::load("turnstile")?.solved().highlighted().contains("\x1b["));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn highlighted(&self) -> String {
+        Highlighter::new(&self.shown_on()).lines(&self.to_string())
+    }
+}
+
+impl Puzzle {
+    /// `text`, with the pieces of each line that is a position in their colors, by ANSI escapes.
+    ///
+    /// ```
+    /// let puzzle = puzzengine::Puzzle::load("turnstile")?;
+    /// assert_eq!(puzzle.highlight(&puzzle.solved().to_string()), puzzle.solved().highlighted());
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn highlight(&self, text: &str) -> String {
+        Highlighter::new(self.model()).lines(text)
+    }
+
+    /// One HTML file that plays the puzzle, and the answer for the position that it opens with.
+    ///
+    /// ```
+    /// let puzzle = puzzengine::Puzzle::load("floppy")?;
+    /// let mut options = puzzengine::PageOptions::default();
+    /// options.start = Some(puzzle.position(puzzengine::Given::Scramble("R F"))?);
+    /// let (page, answer) = puzzle.page(&options)?;
+    /// assert!(page.contains("2 moves in metric turn") && answer.is_some());
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn page(&self, options: &PageOptions) -> Result<(String, Option<Answer>), Error> {
+        let member = options.start.as_ref().map_or(self, |start| self.member_for(start));
+        let start = options.start.as_ref().map(|start| start.on(member)).transpose()?;
+        let metrics = member.chosen_metrics(&options.metrics)?;
+        let (puzzle, position) =
+            as_played(member.model(), &metrics, start.as_ref().map(|it| &it.held))?;
+        let playable = Playable::new(&puzzle)?;
+
+        let mut solving = options.solving.clone();
+        solving.metric.get_or_insert_with(|| metrics[0].name.clone());
+        if solving.target.is_some() || solving.by_method {
+            return Err(Error::input(
+                "a page steps through a solution to solved, and knows no stages",
+            ));
+        }
+        let answer = start.map(|start| member.solver(&solving)?.solve(&start)).transpose()?;
+        let solution = answer.as_ref().zip(position).map(|(answer, position)| Solution {
+            position,
+            terms: answer.terms.clone(),
+            verdict: answer.to_string().lines().last().unwrap_or_default().into(),
+        });
+        Ok((playable.page(&metrics, solution.as_ref())?, answer))
+    }
+}

@@ -1,0 +1,81 @@
+//! An estimate of each table, from random positions.
+
+use puzzengine_solve::{Sample, Settings, sample};
+
+use super::analysis::{after_count, json};
+use crate::report::{SamplesJson, markdown, samples_csv, samples_html, samples_parts, text};
+use crate::{Cache, Control, Count, Error, Format, Puzzle};
+
+/// What to sample. Start from the default and set fields. [`Puzzle::sample`] has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SampleOptions {
+    /// The names of the metrics. Empty for the puzzle's default ones.
+    pub metrics: Vec<String>,
+    /// The same seed draws the same positions.
+    pub seed: u64,
+    /// Where to keep the solver's tables, if anywhere.
+    pub cache: Option<Cache>,
+    /// A stop gives an error, since the positions that were solved by then are the nearer ones.
+    pub control: Control,
+}
+
+/// The exact distances of random positions, in each metric. [`Puzzle::sample`] makes it.
+#[derive(Clone, Debug)]
+pub struct Samples {
+    count: Count,
+    samples: Vec<Sample>,
+}
+
+impl Puzzle {
+    /// Solves so many uniformly random positions optimally, to estimate a table that is too large.
+    ///
+    /// ```
+    /// let samples = puzzengine::Puzzle::load("floppy")?.sample(50, &Default::default())?;
+    /// assert_eq!(samples.counts("turn").map(|counts| counts.iter().sum()), Some(50u64));
+    /// assert!(samples.report(puzzengine::Format::Json).contains("\"estimate\": true"));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn sample(&self, size: usize, options: &SampleOptions) -> Result<Samples, Error> {
+        self.searchable()?;
+        self.refuse_unless_plain(None, "--sample")?;
+        if size == 0 {
+            return Err(Error::input("a sample needs a position"));
+        }
+        let puzzle = self.playing(self.model().steadied().into_owned());
+        let draw = |metric| {
+            let settings =
+                Settings { cache: options.cache.clone().map(|it| it.0), ..Settings::default() };
+            Ok(sample(
+                &*puzzle.in_metric(metric)?,
+                metric,
+                (size, options.seed),
+                settings,
+                &options.control,
+            )?)
+        };
+        let samples: Result<_, Error> =
+            puzzle.chosen_metrics(&options.metrics)?.into_iter().map(draw).collect();
+        Ok(Samples { samples: samples?, count: puzzle.count()? })
+    }
+}
+
+impl Samples {
+    /// How many lay at distance 0, 1, 2 and so on, in the metric of this name.
+    pub fn counts(&self, metric: &str) -> Option<&[u64]> {
+        Some(&self.samples.iter().find(|sample| sample.metric == metric)?.counts)
+    }
+
+    /// All that `analyze --sample` says: the count, and each estimate with its interval.
+    pub fn report(&self, format: Format) -> String {
+        let (Self { count, samples }, puzzle) = (self, self.count.puzzle.model());
+        let parts = || after_count(Some(count), samples_parts(puzzle, samples));
+        match format {
+            Format::Text => text(parts()),
+            Format::Markdown => markdown(parts()),
+            Format::Json => json(&SamplesJson::new(count.json(), samples)),
+            Format::Csv => samples_csv(samples),
+            Format::Html => samples_html(puzzle, Some(&count.found), samples),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Uniformly random positions.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use puzzengine_model as model;
+use puzzengine_model::lean::par_map;
+use serde::Serialize;
+
+use crate::{Control, Error, Given, Position, Puzzle, Sequence};
+
+/// So many are drawn before their sequences are found.
+const BATCH: usize = 1 << 10;
+/// The most slots in all positions of a batch.
+const BATCH_SLOTS: usize = 1 << 15;
+
+/// What to draw. Start from the default and set fields. [`Puzzle::scrambler`] has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ScrambleOptions {
+    /// The name of the metric whose terms make the positions. By default the puzzle's first.
+    pub metric: Option<String>,
+    /// The same seed draws the same positions.
+    pub seed: u64,
+    /// Its limits hold for the scrambler's whole life.
+    pub control: Control,
+}
+
+/// Draws positions uniformly from those that a metric's terms make of the first solved one.
+/// [`Puzzle::scrambler`] makes it.
+pub struct Scrambler {
+    puzzle: Puzzle,
+    drawn_on: Arc<model::Puzzle>,
+    source: puzzengine_solve::Scrambler,
+    rng: Rng,
+    control: Control,
+}
+
+/// A random position, and a sequence that makes it, which is seldom a shortest one. It prints and
+/// serialises as `scramble` does.
+#[derive(Clone, Debug, Serialize)]
+pub struct Scramble {
+    #[serde(skip)]
+    puzzle: Puzzle,
+    position: String,
+    scramble: String,
+}
+
+impl Puzzle {
+    /// Makes the tables for drawing positions.
+    ///
+    /// ```
+    /// let puzzle = puzzengine::Puzzle::load("dualcircle")?;
+    /// for scramble in puzzle.scrambler(&Default::default())?.draw(3)? {
+    ///     assert_eq!(puzzle.solved().apply(&scramble.sequence()?)?, scramble.position()?);
+    /// }
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn scrambler(&self, options: &ScrambleOptions) -> Result<Scrambler, Error> {
+        self.searchable()?;
+        let (metric, control) = (self.chosen_metric(&options.metric)?, options.control.clone());
+        let drawn_on = self.in_metric(metric)?;
+        let source = puzzengine_solve::Scrambler::new(Arc::clone(&drawn_on), metric, &control)?;
+        Ok(Scrambler {
+            puzzle: self.clone(),
+            drawn_on,
+            source,
+            rng: Rng::with_seed(options.seed),
+            control,
+        })
+    }
+}
+
+impl Scrambler {
+    /// So many further scrambles. They do not depend on how many are drawn at a time.
+    pub fn draw(&mut self, count: usize) -> Result<Vec<Scramble>, Error> {
+        let (mut scrambles, on) = (Vec::new(), &self.drawn_on);
+        let batch =
+            BATCH.min(BATCH_SLOTS / on.twists.len().max(1)).max(rayon::current_num_threads());
+        while scrambles.len() < count {
+            self.control.go_on()?;
+            let drawn = self.source.draw(batch.min(count - scrambles.len()), &mut self.rng)?;
+            scrambles.extend(par_map(drawn, |(position, terms)| Scramble {
+                puzzle: self.puzzle.clone(),
+                position: on.write_position(&position),
+                scramble: on.write_sequence(&model::Sequence::joined(&terms)),
+            }));
+        }
+        Ok(scrambles)
+    }
+}
+
+impl Scramble {
+    /// The position.
+    pub fn position(&self) -> Result<Position, Error> {
+        Ok(self.puzzle.position(Given::Position(&self.position))?)
+    }
+
+    /// What makes it from the solved position.
+    pub fn sequence(&self) -> Result<Sequence, Error> {
+        self.puzzle.sequence(&self.scramble)
+    }
+}
+
+/// The position, with its sequence as a comment.
+impl fmt::Display for Scramble {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let comment = if self.scramble.is_empty() { "solved" } else { &self.scramble };
+        write!(out, "{}  # {comment}", self.position)
+    }
+}

@@ -1,0 +1,148 @@
+//! Sequences of moves: reading them, joining them and telling what they do.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use puzzengine_model as model;
+use puzzengine_model::MetricRule;
+use serde::{Serialize, Serializer};
+
+use crate::language::{read_sequence, read_terms};
+use crate::{Error, Explanation, Puzzle};
+
+/// Moves of a puzzle, one after another. It prints and serialises with its brackets written out,
+/// and two are equal if they print alike.
+///
+/// ```
+/// let sequence = puzzengine::Puzzle::load("3x3x3")?.sequence("[R, U]")?;
+/// assert_eq!(sequence.to_string(), "R U R' U'");
+/// assert_eq!(sequence.inverse().to_string(), "U R U' R'");
+/// assert_eq!(sequence.order(), 6u32.into());
+/// # Ok::<(), puzzengine::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Sequence {
+    pub(super) puzzle: Puzzle,
+    pub(super) moves: model::Sequence,
+}
+
+impl Puzzle {
+    /// Reads a sequence such as `R U' [R, U]2`. If only the definition's `fallback` can, the
+    /// sequence is of that member.
+    ///
+    /// ```
+    /// assert_eq!(puzzengine::Puzzle::load("3x3x3")?.sequence("(R U)2")?.to_string(), "R U R U");
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn sequence(&self, text: &str) -> Result<Sequence, Error> {
+        self.reading(|member| {
+            Ok(Sequence { puzzle: member.clone(), moves: read_sequence(&member.0.declared, text)? })
+        })
+    }
+}
+
+impl Sequence {
+    /// The puzzle that it is of.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// The sequence that undoes it.
+    #[must_use]
+    pub fn inverse(&self) -> Self {
+        Self { puzzle: self.puzzle.clone(), moves: self.moves.inverse() }
+    }
+
+    /// This sequence and then `next`. It is an error if the puzzle lacks a move of that.
+    ///
+    /// ```
+    /// let cube = puzzengine::Puzzle::load("3x3x3")?;
+    /// assert_eq!(cube.sequence("R U")?.then(&cube.sequence("F'")?)?.to_string(), "R U F'");
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn then(&self, next: &Self) -> Result<Self, Error> {
+        let next = next.on(&self.puzzle)?;
+        let moves = model::Sequence::joined([&self.on(&next.puzzle)?.moves, &next.moves]);
+        Ok(Self { puzzle: next.puzzle.clone(), moves })
+    }
+
+    /// How often it must be done until every piece is back, with all pieces told apart.
+    pub fn order(&self) -> BigUint {
+        self.puzzle.0.declared.effect(&self.moves).order()
+    }
+
+    /// Its length in the metric of this name. `None` if the metric's terms cannot spell it.
+    ///
+    /// ```
+    /// let sequence = puzzengine::Puzzle::load("3x3x3")?.sequence("R U2")?;
+    /// assert_eq!((sequence.length("turn")?, sequence.length("step")?), (Some(2), Some(3)));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn length(&self, metric: &str) -> Result<Option<u128>, Error> {
+        let (declared, played) = (&self.puzzle.0.declared, self.puzzle.model());
+        let metric = self.puzzle.chosen_metric(&Some(metric.into()))?;
+        if self.puzzle.0.moves.is_none() {
+            return Ok(declared.length(&self.moves, &metric.rule));
+        }
+        // A metric over some of the moves is a list of terms of the whole puzzle.
+        let terms = metric.terms(played)?;
+        let text = terms.iter().map(|term| played.write_sequence(&term.sequence)).join(" ");
+        let rule = MetricRule::Listed(read_terms(declared, "--moves", &text)?);
+        Ok(declared.length(&self.moves, &rule))
+    }
+
+    /// Its cycles, its order and its lengths in the named metrics, or else in the default ones.
+    ///
+    /// ```
+    /// let explanation = puzzengine::Puzzle::load("dualcircle")?.sequence("R")?.explain(&[])?;
+    /// assert!(explanation.to_string().contains("(a b c d e f) (g+1)"));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn explain(&self, metrics: &[String]) -> Result<Explanation, Error> {
+        let names = self.puzzle.chosen_metrics(metrics)?.into_iter().map(|metric| &metric.name);
+        let lengths =
+            names.map(|name| self.length(name).map(|it| (name.clone(), it))).try_collect()?;
+        let declared = &*self.puzzle.0.declared;
+        let puzzle = match declared.regrip_by(&self.moves) {
+            Some(_) => declared.with_visible_frame()?,
+            None => Cow::Borrowed(declared),
+        };
+        Ok(Explanation::new(&puzzle, &self.moves, lengths))
+    }
+
+    /// The same sequence as one of `puzzle`, or else of its fallback.
+    pub(super) fn on(&self, puzzle: &Puzzle) -> Result<Cow<'_, Self>, Error> {
+        match self.puzzle.is_declared_as(puzzle) {
+            true => Ok(Cow::Borrowed(self)),
+            false => puzzle.sequence(&self.to_string()).map(Cow::Owned),
+        }
+    }
+}
+
+impl fmt::Display for Sequence {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.puzzle.0.declared.write_sequence(&self.moves))
+    }
+}
+
+impl fmt::Debug for Sequence {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Sequence({self})")
+    }
+}
+
+impl Serialize for Sequence {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+impl PartialEq for Sequence {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Sequence {}

@@ -1,0 +1,193 @@
+//! The laws of small puzzles, against a list of all their arrangements.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use puzzengine::testing::parse_puzzle;
+use puzzengine_model::testing::{all_positions, random_puzzle};
+use puzzengine_model::{Piece, Position, Puzzle, Slot, components};
+
+use super::derivation::LINKED;
+use super::law::Rule;
+use super::scene::Scene;
+use super::{Law, Ratio, Verdict};
+
+/// Every way to put the pieces back, with each placing of interchangeable colors apart.
+fn all_arrangements(puzzle: &Puzzle) -> Vec<Position> {
+    let mut all = vec![puzzle.coloring.solved.clone()];
+    for component in components(&puzzle.generators()) {
+        for (nth, slot) in component.slots.iter().enumerate() {
+            let mut next = Vec::new();
+            for position in &all {
+                let kind = |from: &&Slot| position.pieces[from.index()].kind;
+                for from in component.slots[nth..].iter().unique_by(kind) {
+                    let kind = kind(&from);
+                    for twist in 0..puzzle.coloring.shown_twists[kind.index()] {
+                        let mut placed = position.clone();
+                        placed.pieces.swap(slot.index(), from.index());
+                        placed.pieces[slot.index()] = Piece { kind, twist };
+                        next.push(placed);
+                    }
+                }
+            }
+            all = next;
+        }
+    }
+    all
+}
+
+/// The values of a law's formulas, which are missing where a class means nothing.
+fn values(law: &Law, position: &Position) -> Option<Vec<u64>> {
+    match &law.rule {
+        Rule::Orientation(rule) => Some(vec![rule.shift(position).is_none().into()]),
+        Rule::Zero(formulas, readings) => {
+            formulas.iter().map(|each| each.value(readings, position)).collect()
+        }
+    }
+}
+
+/// Checks all that the laws of `puzzle` claim, and tallies what sorts of claim those were.
+fn check(puzzle: &Puzzle, limit: usize, tally: &mut BTreeMap<String, usize>) {
+    if let Some(untwisted) = super::Untwisted::of(puzzle) {
+        return check(&untwisted.puzzle, limit, tally);
+    }
+    let (coloring, moves) = (&puzzle.coloring, puzzle.generators());
+    let arrangements = crate::arrangements(coloring, &moves);
+    if arrangements > limit.into() {
+        return;
+    }
+    let positions = crate::Group::new(&puzzle.twists, &moves).positions(coloring);
+    let laws = super::Laws::derive(puzzle, &arrangements, &positions);
+    let title = &puzzle.title;
+    let scene = Scene::new(puzzle, &moves);
+    let reached = all_positions(coloring, &moves, limit).unwrap();
+    let all = all_arrangements(puzzle);
+    let mut note = |what: String| *tally.entry(what).or_default() += 1;
+    let (mut obeying, mut everywhere_defined) = (all.clone(), true);
+    for law in &laws.list {
+        let holds = |at: &Position| values(law, at).map(|all| all.iter().all(|&value| value == 0));
+        let alone = !law.to_string().contains(LINKED);
+        for position in if alone { &all } else { &obeying } {
+            let recolored = scene.recolored(&coloring.canonical(position.clone()));
+            for next in moves.iter().map(|each| coloring.apply(position, each)).chain([recolored]) {
+                assert_eq!(holds(&next), holds(position), "{title}: {law}");
+                assert!(!alone || values(law, &next) == values(law, position), "{title}: {law}");
+            }
+            assert_eq!(law.breach(puzzle, position).is_some(), holds(position) == Some(false));
+        }
+        let defined = obeying.iter().filter_map(holds).count();
+        everywhere_defined &= defined == obeying.len();
+        obeying.retain(|position| holds(position) == Some(true));
+        assert!(obeying.len() < defined || !everywhere_defined, "{title}: {law} says nothing");
+        if everywhere_defined {
+            let factor = Ratio::new(defined.into(), obeying.len().into());
+            assert_eq!(law.factor, Some(factor), "{title}: {law}");
+        }
+        note(format!("degree {}", law.degree()));
+        for word in ["class", "place(", "shared(", "its home", "multiple", "same twist", "/2)"] {
+            if law.to_string().contains(word) {
+                note(word.into());
+            }
+        }
+        if !alone {
+            note("linked".into());
+        }
+    }
+    let classes =
+        obeying.into_iter().map(|position| coloring.canonical(position)).unique().collect_vec();
+    assert_eq!(classes.iter().filter(|it| reached.contains(it)).count(), reached.len(), "{title}");
+    let left = Ratio::new(classes.len().into(), reached.len().into());
+    match &laws.verdict {
+        Verdict::Complete => {
+            assert_eq!(classes.len(), reached.len(), "{title}");
+            note("complete".into());
+        }
+        Verdict::Unexplained { ratio, pieces } => {
+            assert!(if everywhere_defined { *ratio == left } else { *ratio >= left }, "{title}");
+            assert!(*ratio > Ratio::from_integer(1u32.into()) && !pieces.is_empty(), "{title}");
+            note(if ratio.is_integer() { "unexplained" } else { "fraction" }.into());
+        }
+        Verdict::Undecided => panic!("{title} is small enough to decide"),
+    }
+}
+
+fn assert_met(tally: &BTreeMap<String, usize>, sorts: &[&str]) {
+    assert!(sorts.iter().all(|&sort| tally.contains_key(sort)), "{tally:?}");
+}
+
+/// Rings of alike or different pieces. A move turns one, and twists pieces anywhere.
+fn random_rings(seed: u64) -> Puzzle {
+    let rng = &mut Rng::with_seed(seed);
+    let twists = [2, 2, 3, 3, 4, 4, 5, 6, 8, 9, 12][rng.usize(..11)];
+    let sizes = (0..rng.usize(1..=3)).map(|_| rng.usize(1..=4)).collect_vec();
+    let stride = [1, 1, 1, 2][rng.usize(..4)];
+    let mut text = format!("puzzle \"rings {seed}\"\n");
+    for (ring, size) in sizes.iter().enumerate() {
+        let slots = (0..*size).map(|nth| format!("r{ring}_{nth}")).join(" ");
+        text += &format!("orbit r{ring} twist {twists} {{ {slots} }}\n");
+        if rng.u8(..5) > 0 {
+            text += &format!("color c{ring} = r{ring}\n");
+        }
+        text += &format!("move M{ring} =");
+        for (other, size) in sizes.iter().enumerate() {
+            let mut slots = (0..*size).map(|nth| match rng.usize(..size + 1) {
+                0 => format!("r{other}_{nth}+{}", rng.u32(1..twists) * stride % twists),
+                _ => format!("r{other}_{nth}"),
+            });
+            text += &format!(" ({})", slots.join(if other == ring { " " } else { ") (" }));
+        }
+        text += "\n";
+    }
+    parse_puzzle(&text).unwrap_or_else(|error| panic!("{text}{error}"))
+}
+
+#[test]
+fn random_puzzles_obey_their_laws() {
+    let mut tally = BTreeMap::new();
+    (0..1500).for_each(|seed| check(&random_puzzle(seed, 3 + seed as usize % 4), 2000, &mut tally));
+    assert_met(&tally, &["complete", "unexplained", "fraction", "class", "place(", "shared("]);
+    assert_met(&tally, &["its home", "multiple", "same twist", "linked", "degree 2"]);
+}
+
+#[test]
+fn random_rings_obey_their_laws() {
+    let mut tally = BTreeMap::new();
+    (0..500).for_each(|seed| check(&random_rings(seed), 5000, &mut tally));
+    assert_met(&tally, &["complete", "linked", "degree 2", "degree 3", "/2)"]);
+}
+
+/// Small groups with cyclic quotients other than the parity, beside a dial that the moves turn.
+#[test]
+fn classes_obey_their_laws() {
+    let groups = [
+        ["(a b c)", "(b c d)"],
+        ["(a b c)", "(a b) (c d)"],
+        ["(a b) (c d)", "(a c) (b d)"],
+        ["(a b c d)", "(a c)"],
+        ["(a b c d e)", "(b c e d)"],
+        ["(a b c d e)", "(b e) (c d)"],
+    ];
+    let mut tally = BTreeMap::new();
+    for ([first, second], twists, turns) in itertools::iproduct!(groups, [2, 3, 4, 6], 0..12) {
+        let text = format!(
+            "orbit o {{ a..e }}\norbit dial twist {twists} {{ x }}
+             move A = {first} (x+{})\nmove B = {second} (x+{})",
+            turns / 3 % twists,
+            turns % 3 % twists
+        );
+        check(&parse_puzzle(&text).unwrap(), 1000, &mut tally);
+    }
+    assert_met(&tally, &["class", "complete", "unexplained"]);
+}
+
+#[test]
+#[ignore = "takes some 15 seconds"]
+fn many_larger_puzzles_obey_their_laws() {
+    let mut tally = BTreeMap::new();
+    for seed in 2000..3000 {
+        check(&random_puzzle(seed, 3 + seed as usize % 6), 20_000, &mut tally);
+        check(&random_rings(seed), 20_000, &mut tally);
+    }
+    assert_met(&tally, &["complete", "unexplained", "degree 3"]);
+}

@@ -1,0 +1,42 @@
+//! The group that the moves generate: its order, the positions that it reaches, and sequences for
+//! its elements. Randomness is seeded and only ever decides how long an answer takes.
+
+mod arrangements;
+mod backtrack;
+mod base;
+mod blocks;
+mod cells;
+mod chain;
+mod colored;
+mod double_cosets;
+mod factors;
+mod formula;
+mod generated;
+mod giant;
+mod goal_orbits;
+mod grips;
+mod jordan;
+pub mod laws;
+mod level;
+mod limit;
+mod mixer;
+mod nesting;
+mod part;
+mod quotient;
+mod recognition;
+mod recoloring;
+mod schreier_sims;
+mod steps;
+mod structure;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use arrangements::arrangements;
+pub use generated::Group;
+pub use goal_orbits::{GoalOrbit, carrier, spanning};
+pub use grips::WithGroup;
+pub use limit::{GroupTooLarge, check_size};
+pub use recoloring::{exchangeable, regions, whereabouts};
+pub use structure::{Action, Structure};
+pub use words::{Beam, NoWords, Routes, ShortWords};

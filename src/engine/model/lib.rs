@@ -1,0 +1,50 @@
+//! The model: what a puzzle is made of, what its moves do and what a player can see.
+
+pub mod circles;
+mod coloring;
+mod components;
+mod compound;
+pub mod control;
+mod definition;
+mod frame;
+pub mod geometry;
+mod guard;
+mod held;
+mod in_hand;
+mod index;
+mod layout;
+pub mod lean;
+mod length;
+mod metric;
+mod notation;
+mod position;
+mod restriction;
+mod rules;
+mod sequence;
+mod solved;
+mod stage;
+mod steady;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+mod transformation;
+pub mod wording;
+mod writing;
+
+pub use coloring::Coloring;
+pub use components::{Component, components};
+pub use compound::Compound;
+pub use control::{Activity, Control, Event, Stop};
+pub use definition::{Label, Move, Orbit, PieceKind, Puzzle};
+pub use frame::{Anchor, Frame, Grips, TooManyGrips};
+pub use guard::Guard;
+pub use held::Held;
+pub use index::{Kind, MoveId, OrbitId, Slot};
+pub use layout::{Layout, Mark, Patch, Tint, sticker_after};
+pub use metric::{MAX_COST, Metric, MetricRule, Term, TooManyTerms};
+pub use notation::{AMOUNT, Face, Notation, Regrip, Sticker};
+pub use position::{Piece, Position};
+pub use rules::{Blocked, Need, Placing, Rules};
+pub use sequence::{Power, Sequence};
+pub use solved::SolvedSet;
+pub use stage::{Aim, Goal, NamedSequence, Phrase, Stage};
+pub use transformation::{Arrival, Transformation, Twists};

@@ -1,0 +1,190 @@
+//! When a move is not possible.
+//!
+//! A sequence is judged one power at a time:
+//!
+//! - A **bandage** blocks every power of a move that turns some of its pieces and not all. It
+//!   blocks no rotation.
+//! - A move's **needs** must be met before each of its single steps, so `R2` is `R R`. A step
+//!   backwards is possible where it undoes a step that is possible.
+//! - **Forbidden** places are tested after the whole power, so `R2` may pass over one.
+//!
+//! Hence whatever is done from a position with no piece in a forbidden place can be undone.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use crate::{Coloring, Kind, MoveId, Position, Power, Puzzle, Sequence, Slot};
+
+/// All that can block a move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rules {
+    /// Each joins all the pieces of some kinds into one block.
+    pub bandages: Vec<Vec<Kind>>,
+    /// Slots that turn with a move though it leaves them as they were, such as a face's center.
+    pub pivots: Vec<(MoveId, Slot)>,
+    /// No move may leave one of these kinds in the slot.
+    pub forbidden: Vec<Placing>,
+    pub needs: Vec<Need>,
+}
+
+/// A slot, and some kinds of piece that may lie in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placing {
+    pub slot: Slot,
+    pub kinds: Vec<Kind>,
+}
+
+/// A move is possible only while one of some kinds lies in a slot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Need {
+    /// A move, and never a rotation.
+    pub of: MoveId,
+    pub placing: Placing,
+}
+
+/// Why a sequence cannot be done.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{power}`, move {} of the sequence, is not possible: {reason}", index + 1)]
+pub struct Blocked {
+    /// Which of the sequence's powers it is.
+    pub index: usize,
+    power: String,
+    reason: String,
+}
+
+impl Rules {
+    /// Whether every move is always possible.
+    pub fn is_empty(&self) -> bool {
+        self.bandages.is_empty() && self.forbidden.is_empty() && self.needs.is_empty()
+    }
+
+    /// Whether some rule is about a slot, and not about pieces alone.
+    pub fn name_slots(&self) -> bool {
+        !self.forbidden.is_empty() || !self.needs.is_empty()
+    }
+
+    /// One for each kind that a rule names, in each slot and before each move.
+    pub fn entries(&self) -> usize {
+        let placings = self.forbidden.iter().chain(self.needs.iter().map(|need| &need.placing));
+        let lists = self.bandages.iter().chain(placings.map(|placing| &placing.kinds));
+        self.pivots.len() + lists.map(|kinds| kinds.len().max(1)).sum::<usize>()
+    }
+
+    pub fn needs_of(&self, of: MoveId) -> impl Iterator<Item = &Placing> {
+        self.needs.iter().filter(move |need| need.of == of).map(|need| &need.placing)
+    }
+
+    /// A slot in which `position` has a piece that is forbidden there.
+    pub fn forbidden_slot(&self, position: &Position) -> Option<Slot> {
+        let holds = |it: &&Placing| it.kinds.contains(&position.pieces[it.slot.index()].kind);
+        self.forbidden.iter().find(holds).map(|placing| placing.slot)
+    }
+
+    /// A kind from each of two interchangeable colors that the rules treat differently. A puzzle
+    /// must have none, since a position could then both allow a move and block it.
+    pub fn unequal_colors(&self, coloring: &Coloring) -> Option<[Kind; 2]> {
+        let as_sets = |swapped: &[(Kind, Kind)]| {
+            let mut recoloring = (0..coloring.shown_twists.len()).map(Kind::new).collect_vec();
+            swapped.iter().for_each(|(a, b)| recoloring.swap(a.index(), b.index()));
+            let set = |kinds: &[Kind]| -> BTreeSet<Kind> {
+                kinds.iter().map(|kind| recoloring[kind.index()]).collect()
+            };
+            let forbidden = self
+                .forbidden
+                .iter()
+                .flat_map(|it| set(&it.kinds).into_iter().map(|kind| (it.slot, kind)));
+            let needs =
+                self.needs.iter().map(|it| (it.of, it.placing.slot, set(&it.placing.kinds)));
+            let bandages = self.bandages.iter().map(|kinds| set(kinds));
+            (
+                BTreeSet::from_iter(bandages),
+                BTreeSet::from_iter(forbidden),
+                BTreeSet::from_iter(needs),
+            )
+        };
+        let plain = as_sets(&[]);
+        let sets = coloring.interchangeable.iter().filter(|_| !self.is_empty());
+        sets.flat_map(|set| set.iter().tuple_windows()).find_map(|(first, second)| {
+            let swapped = first.iter().copied().zip(second.iter().copied()).collect_vec();
+            (as_sets(&swapped) != plain).then(|| [first[0], second[0]])
+        })
+    }
+}
+
+impl Puzzle {
+    /// For each slot, whether it turns with move `of`, as far as bandages go.
+    pub fn layer(&self, of: MoveId) -> Vec<bool> {
+        if let Some(compound) = self.compound(of) {
+            return self.compound_layer(compound);
+        }
+        let effect = &self.move_or_rotation(of).transformation;
+        let turns = |slot| self.is_rotation(of) || effect.touches(Slot::new(slot));
+        let mut layer = (0..self.twists.len()).map(turns).collect_vec();
+        for (_, slot) in self.rules.pivots.iter().filter(|pivot| pivot.0 == of) {
+            layer[slot.index()] = true;
+        }
+        layer
+    }
+
+    /// `position` after `sequence`, with its colors as they fall, if the rules allow that.
+    pub fn try_apply(&self, position: &Position, sequence: &Sequence) -> Result<Position, Blocked> {
+        let mut powers = sequence.powers.iter().enumerate();
+        powers.try_fold(position.clone(), |position, (index, &power)| {
+            self.try_power(position, power).map_err(|reason| {
+                let power = self.write_sequence(&Sequence { powers: vec![power] });
+                Blocked { index, power, reason }
+            })
+        })
+    }
+
+    fn try_power(&self, before: Position, Power { of, amount }: Power) -> Result<Position, String> {
+        if amount == 0 {
+            return Ok(before);
+        }
+        let effect = &self.move_or_rotation(of).transformation;
+        let layer = self.layer(of);
+        for bandage in &self.rules.bandages {
+            let slots = before.pieces.iter().positions(|piece| bandage.contains(&piece.kind));
+            let (turned, left): (Vec<_>, Vec<_>) = slots.partition(|&slot| layer[slot]);
+            if let (Some(&turned), Some(&left)) = (turned.first(), left.first()) {
+                let (turned, left) = (&self.slot_names[turned], &self.slot_names[left]);
+                return Err(format!(
+                    "it would part the bandaged pieces in `{turned}` and `{left}`"
+                ));
+            }
+        }
+        for Placing { slot, kinds } in self.rules.needs_of(of) {
+            let mut slots = self.slots_that_pass(*slot, Power { of, amount }).into_iter();
+            if let Some(slot) = slots.find(|it| !kinds.contains(&before.pieces[it.index()].kind)) {
+                let words = kinds.iter().map(|&kind| format!("`{}`", self.word_for(kind)));
+                let words = words.format(" or ");
+                return Err(format!("it needs {words} in `{}`", self.slot_name(slot)));
+            }
+        }
+        let after = self.coloring.apply(&before, &effect.power(amount));
+        match self.rules.forbidden_slot(&after) {
+            None => Ok(after),
+            Some(slot) => Err(format!(
+                "it would leave `{}` in `{}`, where that is forbidden",
+                self.word_for(after.pieces[slot.index()].kind),
+                self.slot_name(slot)
+            )),
+        }
+    }
+
+    /// Where the pieces start that a need for `slot` meets during `power`.
+    pub(crate) fn slots_that_pass(&self, slot: Slot, Power { of, amount }: Power) -> Vec<Slot> {
+        if amount == 1 {
+            return vec![slot];
+        }
+        let effect = &self.move_or_rotation(of).transformation;
+        let onward = std::iter::successors(Some(slot), |&at| Some(effect.arrival(at).slot));
+        let mut cycle = onward.skip(1).take_while_inclusive(|&at| at != slot).collect_vec();
+        if amount > 0 {
+            cycle.reverse();
+        }
+        cycle.truncate(amount.unsigned_abs().try_into().unwrap_or(usize::MAX));
+        cycle
+    }
+}

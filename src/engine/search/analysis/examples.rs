@@ -1,0 +1,139 @@
+//! Turns positions of a search into examples: text, a scramble and a symmetry class.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
+
+use puzzengine_group::{Group, ShortWords};
+use puzzengine_model::lean::par_map;
+use puzzengine_model::{Coloring, Control, Position, Puzzle, Sequence};
+
+use super::{AnalysisError, Example, Job};
+use crate::engines::TableSearch;
+use crate::problem::Problem;
+use crate::space::Symmetries;
+
+/// Finds scrambles. The tables of short words are built only if some search has not kept its
+/// distances.
+pub(super) struct Scrambler<'a> {
+    pub puzzle: &'a Puzzle,
+    control: Control,
+    words: OnceLock<Option<(Group, ShortWords)>>,
+}
+
+/// Positions of one level of a search.
+pub(super) struct Level<'a> {
+    pub job: &'a Job<'a>,
+    pub search: &'a dyn TableSearch,
+    pub metric: usize,
+    pub distance: usize,
+}
+
+impl<'a> Scrambler<'a> {
+    pub(super) fn new(puzzle: &'a Puzzle, control: Control) -> Self {
+        Self { puzzle, control, words: OnceLock::new() }
+    }
+
+    /// Examples that are each alone in their class. Their scrambles are replayed first.
+    pub(super) fn examples(
+        &self,
+        level: &Level,
+        positions: &[Position],
+    ) -> Result<Vec<Example>, AnalysisError> {
+        // The first sets up the short words if they are needed, before other threads wait on that.
+        // Ranks must ask their questions in one order.
+        let alone = if level.search.is_streamed() { positions.len() } else { 1 };
+        let (first, others) = positions.split_at(positions.len().min(alone));
+        let mut examples =
+            first.iter().map(|position| self.example(level, position)).collect::<Vec<_>>();
+        examples.extend(par_map(others, |position| self.example(level, position)));
+        examples.into_iter().collect()
+    }
+
+    fn example(&self, level: &Level, position: &Position) -> Result<Example, AnalysisError> {
+        let (puzzle, coloring) = (self.puzzle, &self.puzzle.coloring);
+        let whole = level.job.problem.reduced.expand(position);
+        let shortest = level.shortest_solution(puzzle, position).map(|solution| solution.inverse());
+        let optimal = shortest.is_some();
+        let scramble = shortest.or_else(|| self.short_word(&whole));
+        let start = scramble.as_ref().map(|scramble| {
+            let start = puzzle.try_apply(&whole, &scramble.inverse()).ok();
+            start.filter(|start| puzzle.is_solved(start)).ok_or_else(|| {
+                AnalysisError::Miscounted(level.job.metrics[level.metric].metric.name.clone())
+            })
+        });
+        let start = start.transpose()?;
+        let is_first = |goal: &Position| {
+            coloring.canonical(goal.clone()) == coloring.canonical(coloring.solved.clone())
+        };
+        let scramble = scramble.map(|scramble| puzzle.write_sequence(&scramble));
+        Ok(Example {
+            position: puzzle.write_position(&whole),
+            scramble,
+            from: start.filter(|it| !is_first(it)).map(|it| puzzle.write_position(&it)),
+            optimal,
+            class: 0,
+            class_size: 1,
+            class_complete: false,
+        })
+    }
+
+    fn short_word(&self, position: &Position) -> Option<Sequence> {
+        let tables = self.words.get_or_init(|| {
+            let generators = self.puzzle.generators();
+            let group = Group::new(&self.puzzle.twists, &generators);
+            let words = ShortWords::new(&group, &generators, &self.control).ok()?;
+            Some((group, words))
+        });
+        let (group, words) = tables.as_ref()?;
+        words.word_for_coloring(
+            &self.puzzle.coloring,
+            &group.reach(&self.puzzle.coloring, position)?,
+        )
+    }
+}
+
+impl Level<'_> {
+    /// Walks down the levels, by the first term that is possible and leads nearer by its cost.
+    fn shortest_solution(&self, puzzle: &Puzzle, position: &Position) -> Option<Sequence> {
+        let Problem { reduced, metrics, .. } = &self.job.problem;
+        let (moves, sequences) = (&metrics[self.metric], &self.job.metrics[self.metric].sequences);
+        let (mut here, mut left, mut solution) =
+            (position.clone(), self.distance, Sequence::default());
+        while left > 0 {
+            let is_possible = |term: usize| {
+                puzzle.rules.is_empty()
+                    || puzzle.try_apply(&reduced.expand(&here), &sequences[term]).is_ok()
+            };
+            let affordable = (0..sequences.len()).filter(|&term| moves.cost(term) <= left);
+            let mut told = affordable.map_while(|term| {
+                let next =
+                    reduced.coloring.canonical(reduced.coloring.apply(&here, &moves.effects[term]));
+                Some((self.search.may_lie_at(&next, left - moves.cost(term))?, term, next))
+            });
+            let (_, term, next) = told.find(|&(nearer, term, _)| nearer && is_possible(term))?;
+            solution.powers.extend(&sequences[term].powers);
+            (here, left) = (next, left - moves.cost(term));
+        }
+        Some(solution)
+    }
+}
+
+/// Gives each example the number and size of its position's class under `symmetries`.
+pub(super) fn classify<'e>(
+    listed: impl Iterator<Item = (&'e Position, &'e mut Example)>,
+    coloring: &Coloring,
+    symmetries: &Symmetries,
+) {
+    let mut numbers = HashMap::new();
+    for (position, example) in listed {
+        let class: BTreeSet<Position> = symmetries
+            .elements()
+            .iter()
+            .map(|each| coloring.canonical(each.apply(position)))
+            .collect();
+        example.class_size = class.len();
+        example.class_complete = symmetries.is_whole();
+        let next = numbers.len() + 1;
+        example.class = *numbers.entry(class.into_iter().next()).or_insert(next);
+    }
+}

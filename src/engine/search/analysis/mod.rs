@@ -1,0 +1,91 @@
+//! God's algorithm: the distance tables of a puzzle, their joint table and the hardest positions.
+
+mod bound;
+mod coverage;
+mod examples;
+mod frames;
+#[cfg(test)]
+mod irregular_tests;
+mod job;
+mod joint;
+mod levels;
+mod options;
+mod results;
+mod snapshot;
+mod storage;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use options::{AnalysisError, AnalysisOptions};
+pub use results::{Analysis, Coverage, Cutoff, Example, Hardest, Joint, Table};
+
+use itertools::Itertools;
+use puzzengine_model::Puzzle;
+use puzzengine_model::lean::LeanSort;
+
+use crate::store::Exchange;
+use examples::Scrambler;
+
+pub use frames::parts;
+pub use job::Job;
+pub use storage::refuse_unless_plain;
+
+/// Searches in each metric, on the threads of rayon's current pool. Every rank calls this, and only
+/// the first one's analysis is whole.
+pub fn analyze(
+    puzzle: &Puzzle,
+    options: &AnalysisOptions,
+    ranks: &dyn Exchange,
+) -> Result<Analysis, AnalysisError> {
+    options.check()?;
+    let (mut tables, mut joint, mut is_any_too_large) = (Vec::new(), None, false);
+    for (part, options) in parts(puzzle, options)? {
+        let analysis = analyze_part(&part, &options, ranks)?;
+        tables.extend(analysis.tables);
+        joint = joint.or(analysis.joint);
+        is_any_too_large |= analysis.joint_too_large;
+    }
+    let metrics = options.chosen_metrics(puzzle)?;
+    tables.lean_sort_by_key(|table| metrics.iter().position(|it| it.name == table.metric));
+    let is_stopped = options.control.go_on().is_err();
+    let joint_too_large = joint.is_none() && is_any_too_large && !is_stopped;
+    let are_finished = tables.iter().all(|table| table.cutoff.is_none());
+    let metrics_apart = tables.len() > 1 && are_finished && joint.is_none() && !is_any_too_large;
+    Ok(Analysis { tables, joint, joint_too_large, metrics_apart })
+}
+
+/// For metrics that are true on `puzzle` as it stands.
+fn analyze_part(
+    puzzle: &Puzzle,
+    options: &AnalysisOptions,
+    ranks: &dyn Exchange,
+) -> Result<Analysis, AnalysisError> {
+    let (metrics, scrambler) =
+        (options.chosen_metrics(puzzle)?, &Scrambler::new(puzzle, options.limits().untimed()));
+    refuse_unless_plain(puzzle, &metrics, options, ranks.ranks())?;
+    let jobs = Job::all(puzzle, options)?;
+    let storage = &storage::open(puzzle, &jobs, options, ranks)?;
+    let (mut tables, mut joint, mut joint_too_large) = (Vec::new(), None, false);
+    for job in jobs {
+        let outcome = levels::run(&job, scrambler, options, storage)?;
+        joint_too_large |= outcome.lacks_room_for_joint();
+        tables.extend(outcome.tables);
+        joint = joint.or(outcome.joint);
+    }
+    tables.lean_sort_by_key(|&(place, _)| place);
+    let mut tables = tables.into_iter().map(|(_, table)| table).collect_vec();
+
+    // Under rules, only their tables tell which metrics may reach the same positions.
+    let later_pairs = (0..metrics.len()).tuple_combinations().skip(1);
+    for (first, second) in later_pairs.filter(|_| !puzzle.rules.is_empty()) {
+        let [one, other] = [first, second].map(|place| &tables[place].total);
+        if joint.is_none() && !joint_too_large && one.is_some() && one == other {
+            let job = Job::new(puzzle, &metrics, &[first, second])?;
+            let outcome = levels::run(&job, scrambler, options, storage)?;
+            (joint_too_large, joint) = (outcome.lacks_room_for_joint(), outcome.joint);
+        }
+    }
+    coverage::cover(puzzle, &metrics, &mut tables, options);
+    Ok(Analysis { tables, joint, joint_too_large, metrics_apart: false })
+}

@@ -1,0 +1,253 @@
+//! What terms and symmetries do to stored keys. A key stands for all images of its position under
+//! the symmetries and recolorings, and is the least of them.
+
+use itertools::Itertools;
+use puzzengine_model::{Position, Slot, Transformation};
+
+use super::array::{Loan, Pool};
+use super::sorted_keys::{scramble, unscramble, with_width};
+use crate::keys::{KeyMap, MoveTable, Packing, Scratch as MoveScratch};
+use crate::space::{ReducedPuzzle, Symmetries, Symmetry};
+
+/// A level with fewer keys is done before tables would be filled.
+const MIN_KEYS_TO_TABULATE: usize = 32;
+/// Symmetries are ruled out piece by piece until so few are left that whole images are quicker.
+const SHORTLIST: usize = 8;
+
+/// The keys of one reduced puzzle.
+pub(super) struct Keys {
+    reduced: ReducedPuzzle,
+    packing: Packing,
+    symmetries: Vec<Symmetry>,
+    /// For each slot and symmetry, the slot that the symmetry takes there.
+    origins: Vec<Vec<Slot>>,
+    /// No less than the tables of one map take.
+    table_bytes: u64,
+}
+
+/// The terms and symmetries, ready for one level.
+pub(super) struct Maps<'a> {
+    keys: &'a Keys,
+    terms: MoveTable,
+    symmetries: Vec<Map<'a>>,
+    _tables: Option<Loan>,
+}
+
+enum Map<'a> {
+    Packed(KeyMap<'a>),
+    Symmetry(&'a Symmetry),
+}
+
+/// One task's working space.
+struct Scratch {
+    image: Vec<u64>,
+    shortlist: Vec<usize>,
+    position: Position,
+}
+
+impl Keys {
+    pub(super) fn new(reduced: &ReducedPuzzle, symmetries: &Symmetries) -> Self {
+        let (coloring, elements) = (&reduced.coloring, symmetries.elements());
+        let packing = Packing::new(coloring, &reduced.components);
+        let mut origins = vec![vec![Slot::new(0); elements.len()]; reduced.twists.len()];
+        for (index, symmetry) in elements.iter().enumerate() {
+            for slot in (0..origins.len()).map(Slot::new) {
+                origins[symmetry.slot(slot).index()][index] = slot;
+            }
+        }
+        let entries = reduced.components.iter().map(|component| {
+            let kinds =
+                component.slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind);
+            let codes: u64 =
+                kinds.unique().map(|kind| u64::from(coloring.shown_twists[kind.index()])).sum();
+            component.slots.len() as u64 * codes.next_power_of_two().max(512)
+        });
+        let table_bytes = entries.sum::<u64>() * (packing.words() * size_of::<u64>()) as u64;
+        Self {
+            reduced: reduced.clone(),
+            packing,
+            symmetries: elements.to_vec(),
+            origins,
+            table_bytes,
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.packing.words()
+    }
+
+    pub(super) fn is_symmetric(&self) -> bool {
+        self.symmetries.len() > 1
+    }
+
+    /// The images of `position` in their canonical recoloring, some perhaps more than once.
+    pub(super) fn images(&self, position: &Position) -> impl Iterator<Item = Position> {
+        self.symmetries
+            .iter()
+            .map(|symmetry| self.reduced.coloring.canonical(symmetry.apply(position)))
+    }
+
+    /// The stored key that stands for `position`.
+    pub(super) fn stored(&self, position: &Position) -> Vec<u64> {
+        let mut key = vec![0; self.width()];
+        self.packing.pack(&self.images(position).min().expect("there is an identity"), &mut key);
+        scramble(&mut key);
+        key
+    }
+
+    pub(super) fn solved(&self) -> Vec<u64> {
+        self.stored(&self.reduced.coloring.solved)
+    }
+
+    /// The least position that a stored key stands for.
+    pub(super) fn position(&self, stored: &[u64]) -> Position {
+        let mut key = vec![0; stored.len()];
+        unscramble(stored, &mut key);
+        self.packing.unpack(&key)
+    }
+
+    /// Maps for a level of `len` keys, with tables if they pay and take a small share of the
+    /// budget.
+    pub(super) fn maps<'a>(
+        &'a self,
+        terms: &[Transformation],
+        len: usize,
+        pool: &Pool,
+    ) -> Maps<'a> {
+        let symmetries = &self.symmetries[1..];
+        let bytes = self.table_bytes.saturating_mul((terms.len() + symmetries.len()) as u64);
+        let pays = len >= MIN_KEYS_TO_TABULATE && bytes <= pool.left() / 2;
+        let tables = pays.then(|| pool.borrow(bytes).ok()).flatten();
+        let term_bytes = tables.as_ref().map_or(0, |_| self.table_bytes as usize * terms.len());
+        let terms = MoveTable::within(term_bytes, &self.reduced, terms, false);
+        let symmetry = |symmetry: &'a Symmetry| match tables {
+            Some(_) => Map::Packed(self.packing.mapping(|slot, piece| symmetry.image(slot, piece))),
+            None => Map::Symmetry(symmetry),
+        };
+        let symmetries = symmetries.iter().map(symmetry).collect();
+        Maps { keys: self, terms, symmetries, _tables: tables }
+    }
+}
+
+impl Maps<'_> {
+    /// Writes what each term makes of each of the `stored` keys.
+    pub(super) fn expand(&self, stored: &[u64], result: &mut [u64]) {
+        let mut scratch = self.scratch();
+        let (mut buffer, terms) = (vec![0; self.keys.width()], self.terms.terms());
+        let (mut moving, mut neighbours) = (MoveScratch::default(), Vec::new());
+        let is_plain =
+            self.symmetries.is_empty() && self.keys.reduced.coloring.interchangeable.is_empty();
+        with_width(
+            self.keys.width(),
+            #[inline(always)]
+            |width| {
+                let key = &mut buffer[..width];
+                let results = result.chunks_exact_mut(terms.len() * width);
+                for (stored, results) in stored.chunks_exact(width).zip(results) {
+                    unscramble(stored, key);
+                    neighbours.clear();
+                    self.terms.spread(key, terms, &mut moving, &mut neighbours);
+                    for (moved, result) in
+                        neighbours.chunks_exact(width).zip(results.chunks_exact_mut(width))
+                    {
+                        if is_plain {
+                            result.copy_from_slice(moved);
+                        } else {
+                            self.least_image(moved, result, &mut scratch);
+                        }
+                        scramble(result);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Calls `visit` with each of the `stored` keys and the number of positions that it stands for.
+    pub(super) fn weigh(&self, stored: &[u64], mut visit: impl FnMut(&[u64], u64)) {
+        let mut scratch = self.scratch();
+        let mut buffer = vec![0; 2 * self.keys.width()];
+        with_width(
+            self.keys.width(),
+            #[inline(always)]
+            |width| {
+                let (key, least) = buffer[..2 * width].split_at_mut(width);
+                for stored in stored.chunks_exact(width) {
+                    unscramble(stored, key);
+                    let stabiliser = self.least_image(key, least, &mut scratch);
+                    visit(stored, (self.keys.symmetries.len() / stabiliser) as u64);
+                }
+            },
+        );
+    }
+
+    fn scratch(&self) -> Scratch {
+        let image = vec![0; self.keys.width()];
+        Scratch {
+            image,
+            shortlist: Vec::new(),
+            position: self.keys.reduced.coloring.solved.clone(),
+        }
+    }
+
+    /// Writes the least image of `key`, and returns how many symmetries give it.
+    #[inline(always)]
+    fn least_image(&self, key: &[u64], least: &mut [u64], scratch: &mut Scratch) -> usize {
+        let recolors = !self.keys.reduced.coloring.interchangeable.is_empty();
+        scratch.shortlist.clear();
+        scratch.shortlist.extend(0..self.keys.symmetries.len());
+        if scratch.shortlist.len() > SHORTLIST && !recolors {
+            self.shorten(key, scratch);
+        }
+        let (image, mut ties) = (&mut scratch.image[..key.len()], 0);
+        for &symmetry in &scratch.shortlist {
+            match symmetry.checked_sub(1) {
+                Some(index) => self.apply(&self.symmetries[index], key, image),
+                None => image.copy_from_slice(key),
+            }
+            if recolors {
+                let Keys { reduced: ReducedPuzzle { coloring, .. }, packing, .. } = self.keys;
+                packing.pack(&coloring.canonical(packing.unpack(image)), image);
+            }
+            if ties == 0 || *image < *least {
+                least.copy_from_slice(image);
+                ties = 0;
+            }
+            ties += usize::from(image.iter().eq(least.iter()));
+        }
+        ties
+    }
+
+    /// Drops the symmetries whose image of `key` is not least in its first slots.
+    fn shorten(&self, key: &[u64], Scratch { shortlist, position, .. }: &mut Scratch) {
+        let Keys { packing, symmetries, origins, .. } = self.keys;
+        for (slot, piece) in position.pieces.iter_mut().enumerate() {
+            *piece = packing.piece(key, Slot::new(slot));
+        }
+        for origins in origins {
+            let (mut least, mut kept) = (u64::MAX, 0);
+            for index in 0..shortlist.len() {
+                let symmetry = shortlist[index];
+                let from = origins[symmetry];
+                let (_, piece) = symmetries[symmetry].image(from, position.pieces[from.index()]);
+                let piece = (piece.kind.index() as u64) << u32::BITS | u64::from(piece.twist);
+                kept *= usize::from(piece >= least);
+                least = least.min(piece);
+                shortlist[kept] = symmetry;
+                kept += usize::from(piece == least);
+            }
+            shortlist.truncate(kept);
+            if kept <= 2 {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&self, map: &Map, key: &[u64], result: &mut [u64]) {
+        let packing = &self.keys.packing;
+        match map {
+            Map::Packed(map) => map.apply(key, result),
+            Map::Symmetry(symmetry) => packing.pack(&symmetry.apply(&packing.unpack(key)), result),
+        }
+    }
+}

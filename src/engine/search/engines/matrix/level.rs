@@ -1,0 +1,113 @@
+//! Chooses the way to do a level, and does it.
+
+use puzzengine_model::Stop;
+
+use super::MatrixSearch;
+use super::cell_list::CellList;
+use super::dense::{Pass, Sources};
+use super::record::{Recorder, Tally, set_bits};
+use super::sparse::Sparse;
+use crate::store::SharedWords;
+
+/// Following one link from one listed cell takes as long as following it from so many in a dense
+/// pass.
+const SPREAD_COST: u64 = 280;
+const FILL_IN_COST: u64 = 700;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Way {
+    /// Level 0.
+    Solved,
+    Spread,
+    Dense,
+    FillIn,
+}
+
+impl MatrixSearch<'_> {
+    pub(super) fn cheapest_way(&self) -> Way {
+        let links = self.matrix.metric_links[self.metric].len() as u64;
+        let (newest, missing) = (self.newest.cells, self.size.cells - self.reached_cells);
+        let pulls = self.schedule.pulls(links as usize) as u64;
+        let fits = |cells: u64| cells <= self.size.list_capacity();
+        let ways = [
+            (Way::Dense, Some(self.size.plane_bytes * 8 * (pulls + 2))),
+            (
+                Way::Spread,
+                fits(newest + missing.min(newest * links)).then(|| newest * links * SPREAD_COST),
+            ),
+            (
+                Way::FillIn,
+                (fits(missing) && self.matrix.exact).then(|| missing * links.min(4) * FILL_IN_COST),
+            ),
+        ];
+        ways.into_iter()
+            .filter_map(|(way, cost)| Some((way, cost?)))
+            .min_by_key(|&(_, cost)| cost)
+            .map_or(Way::Dense, |(way, _)| way)
+    }
+
+    /// Finds the level at `self.depth`, and gives its number of positions.
+    pub(super) fn level(&mut self, way: Way) -> Result<u64, Stop> {
+        let newest = match way {
+            Way::Spread if self.listed.is_none() => {
+                let fill =
+                    |row, columns: &mut Vec<u16>, (): &mut ()| self.push_newest(row, columns);
+                Some(CellList::build(self.matrix.shape.rows(), None, self.control, fill)?.0)
+            }
+            _ => self.listed.take().filter(|_| way == Way::Spread),
+        };
+        let (matrix, control) = (&self.matrix, self.control);
+        let (shape, followed) = (&matrix.shape, matrix.metric_links[self.metric].as_slice());
+        let recorder = &Recorder::new(
+            shape,
+            &matrix.weights,
+            self.depth,
+            self.distances.as_mut(),
+            self.first_distances.as_ref(),
+        );
+        let touched = match way {
+            Way::Spread => self.newest.cells * followed.len() as u64,
+            Way::FillIn => self.size.cells - self.reached_cells,
+            Way::Solved | Way::Dense => 0,
+        };
+        let is_busy = touched > self.size.plane_bytes / 64;
+        let sparse = Sparse { matrix, followed, recorder, is_busy, two_way: self.two_way, control };
+        let listed = |(list, tally): (CellList, Tally)| (Some(list), tally);
+
+        (self.listed, self.newest) = match (way, newest) {
+            (_, Some(newest)) => listed(sparse.spread(&newest, &mut self.reached)?),
+            (Way::FillIn, _) => listed(sparse.fill_in(&mut self.reached)?),
+            (Way::Solved, _) => {
+                let solved = matrix
+                    .numbering
+                    .cell(&self.problem.reduced.coloring.solved)
+                    .expect("the solved position has a cell");
+                set_bits(&mut self.reached[shape.words(solved.row)], &[solved.column]);
+                listed(sparse.list(None, |row, found| {
+                    found.extend((row == solved.row).then_some(solved.column))
+                })?)
+            }
+            (Way::Dense | Way::Spread, None) => {
+                std::mem::swap(&mut self.reached, &mut self.earlier);
+                let sources = Sources { shape, plane: &self.earlier, more: &[] };
+                let (links, maps, result) =
+                    (&matrix.links, &matrix.maps, &SharedWords::new(&mut self.reached));
+                let plain = Pass {
+                    shape,
+                    order: None,
+                    links,
+                    followed,
+                    maps,
+                    sources,
+                    result,
+                    adds: false,
+                    recorder: Some(recorder),
+                };
+                let run = |pass: Pass| pass.run(&mut self.workspaces, self.path, control);
+                (None, self.schedule.run(plain, run)?)
+            }
+        };
+        self.reached_cells += self.newest.cells;
+        Ok(self.newest.positions)
+    }
+}

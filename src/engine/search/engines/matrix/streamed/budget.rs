@@ -1,0 +1,149 @@
+//! How a streamed search spends its memory. The planner asks here too.
+
+use puzzengine_model::Transformation;
+
+use super::super::unions::power_families;
+use super::delivery::Delivery;
+use crate::space::matrix::Shape;
+
+/// The levels that a search in a two-way metric holds at once: the last two, and the next.
+const LEAST_LEVELS: f64 = 3.0;
+/// A pull, and its source in a window's list.
+const ROUTE_BYTES: f64 = 16.0;
+/// Each block reads the whole of the last level, so the time grows with their number.
+const MAX_BLOCKS: f64 = 256.0;
+
+/// Where the levels of a streamed search lie.
+#[derive(Clone, Copy, Debug)]
+pub struct Streaming {
+    pub ranks: usize,
+    /// If not, they are in the ranks' memory.
+    pub in_files: bool,
+    /// Whether old levels stay, as they do in a checkpoint.
+    pub keeps_all: bool,
+}
+
+impl Streaming {
+    /// `None` for one process without folders, which keeps whole planes in memory.
+    pub fn new(ranks: usize, checkpoint: bool, scratch: bool) -> Option<Self> {
+        let in_files = checkpoint || scratch;
+        (in_files || ranks > 1).then_some(Self { ranks, in_files, keeps_all: checkpoint })
+    }
+}
+
+/// The sizes that its memory depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct StreamSize {
+    pub streaming: Streaming,
+    pub rows: f64,
+    /// With every row as bits.
+    pub plane_bytes: f64,
+    pub max_width: usize,
+    /// The most that a row has in one metric.
+    pub links: f64,
+    /// The most planes that the unions of one metric take.
+    pub unions: f64,
+}
+
+/// What each rank has. All must have the same block and window.
+#[derive(Clone, Copy, Debug)]
+pub struct Buffers {
+    pub chunk_words: usize,
+    pub block_words: usize,
+    pub window_words: usize,
+    pub threads: usize,
+    /// Whether a level that lies in files is copied to memory before it is handed round.
+    pub caches: bool,
+    /// What is left for levels that lie in memory.
+    pub level_bytes: u64,
+    /// The unions may have so many rows.
+    pub max_unions: u64,
+}
+
+impl StreamSize {
+    /// The planes that the unions of a metric are allowed: a little more than if no row were
+    /// symmetric.
+    pub fn unions_of(terms: &[Transformation]) -> f64 {
+        power_families(terms).iter().map(|family| 1.2 / (family.len() + 1) as f64).sum()
+    }
+
+    /// The most that one level takes.
+    pub fn layer_bytes(&self) -> f64 {
+        self.plane_bytes + 8.0 * self.rows
+    }
+
+    /// The same on one rank.
+    pub fn share_bytes(&self) -> f64 {
+        self.layer_bytes() / self.streaming.ranks as f64 + self.chunk_bytes()
+    }
+
+    /// The layers that must fit at once, where old levels need not be kept. A quarter of one may
+    /// wait for those that share its volume.
+    pub fn least_layers(&self) -> f64 {
+        LEAST_LEVELS + self.unions + 0.25
+    }
+
+    /// The least memory for each rank, besides the matrix.
+    pub fn least_bytes(&self) -> f64 {
+        let least_block = (self.share_bytes() / MAX_BLOCKS).max(self.chunk_bytes());
+        self.fixed_bytes(1) + self.level_bytes() + least_block + self.windows() * self.row_bytes()
+    }
+
+    /// How to spend `memory`. `None` if it is too little.
+    pub fn budget(&self, memory: f64, threads: usize) -> Option<Buffers> {
+        let spare = Some(memory - self.least_bytes()).filter(|&spare| spare >= 0.0)?;
+        // Threads that would crowd out the rows stay idle.
+        let threads = threads.min(1 + (spare / 2.0 / self.thread_bytes()) as usize);
+        let (share, ranks) = (self.share_bytes(), self.streaming.ranks);
+        let mut left = memory - self.fixed_bytes(threads) - self.level_bytes();
+        // A window should have several bands for each thread and each map.
+        let wanted = (share / 16.0).max((threads << 23) as f64).min(share + 48.0 * self.rows);
+        let window = wanted.min(spare / 8.0).min(f64::from(1 << 30)).max(self.row_bytes());
+        left -= self.windows() * window;
+        let block = left.min(share * self.unions.max(1.0)).max(self.chunk_bytes());
+        left -= block;
+        let words = |bytes: f64| (bytes / 8.0).ceil() as usize;
+        Some(Buffers {
+            chunk_words: words(self.chunk_bytes()),
+            block_words: words(block),
+            window_words: words(window),
+            threads,
+            caches: self.streaming.in_files && ranks > 1 && left >= self.cache_bytes(),
+            level_bytes: (left + self.level_bytes()) as u64,
+            max_unions: (self.unions * self.rows) as u64 + 64,
+        })
+    }
+
+    fn cache_bytes(&self) -> f64 {
+        (1.0 + self.unions) * self.share_bytes()
+    }
+
+    /// Long enough for a disk, and short enough to share out.
+    fn chunk_bytes(&self) -> f64 {
+        (self.layer_bytes() / 256.0).clamp(4096.0, f64::from(2 << 20)).max(self.row_bytes())
+    }
+
+    fn row_bytes(&self) -> f64 {
+        8.0 * (Shape::stride(self.max_width) + 1) as f64
+    }
+
+    fn windows(&self) -> f64 {
+        if self.streaming.ranks > 1 { 2.0 } else { 1.0 }
+    }
+
+    fn level_bytes(&self) -> f64 {
+        if self.streaming.in_files { 0.0 } else { self.least_layers() * self.share_bytes() }
+    }
+
+    fn thread_bytes(&self) -> f64 {
+        // With a list of the cache lines of a band.
+        9.5 * Delivery::buffer_words(self.max_width) as f64 + 3.0 * self.chunk_bytes()
+    }
+
+    /// The routes, the table from which those of the unions are made, and the threads' buffers.
+    fn fixed_bytes(&self, threads: usize) -> f64 {
+        let (routes, finding) = if self.unions > 0.0 { (1.8, 4.0) } else { (1.0, 0.0) };
+        let each_link = routes * ROUTE_BYTES / self.streaming.ranks as f64 + finding;
+        self.rows * (self.links * each_link + 3.0) + threads as f64 * self.thread_bytes()
+    }
+}

@@ -1,0 +1,36 @@
+//! The engines, behind one interface.
+
+#[cfg(test)]
+pub(crate) mod agreement;
+mod dijkstra;
+mod engine;
+pub mod four_bit;
+mod frontier;
+mod hash;
+mod journal;
+mod keyed;
+mod least;
+mod matrix;
+mod storage;
+mod tally;
+mod tree;
+mod two_bit;
+mod two_way;
+
+pub use dijkstra::DijkstraSearch;
+pub use engine::{Search, TableSearch};
+pub use four_bit::FourBitSearch;
+pub(crate) use frontier::FrontierSearch;
+pub(crate) use hash::HashSearch;
+pub(crate) use journal::Journal;
+pub use keyed::{KeyedSearch, Levels, USUAL_POSITIONS};
+pub(crate) use least::Least;
+pub(crate) use matrix::{
+    LIST_DENSITY, MatrixSearch, MatrixSize, StreamSize, StreamedSearch, comfortable_bytes,
+    power_families,
+};
+pub use matrix::{Streaming, VectorPath};
+pub(crate) use storage::Storage;
+pub use tree::TreeSearch;
+pub(crate) use two_bit::TwoBitSearch;
+pub use two_way::is_two_way;

@@ -1,0 +1,129 @@
+//! Where a search runs: its folders, its fellow ranks, and what has gone wrong with them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use puzzengine_model::{Event, Stop};
+
+use crate::store::{Checkpoint, Exchange, StorageError};
+
+/// A failure of storage stops the search. Its reason waits here, so whoever drives a search
+/// must [check](Self::check) before believing any answer.
+pub struct Storage<'a> {
+    pub checkpoint: Option<Checkpoint>,
+    pub scratch: Option<PathBuf>,
+    pub ranks: &'a dyn Exchange,
+    fault: Mutex<Option<StorageError>>,
+    notes: Mutex<Vec<Event>>,
+}
+
+/// What a rank's words are followed by in [`Storage::gather`].
+const WELL: u64 = 0;
+const OUT_OF_MEMORY: u64 = 1;
+const OUT_OF_TIME: u64 = 2;
+const CANCELLED: u64 = 3;
+const FAULT: u64 = 4;
+
+impl<'a> Storage<'a> {
+    pub fn new(ranks: &'a dyn Exchange) -> Self {
+        Self {
+            checkpoint: None,
+            scratch: None,
+            ranks,
+            fault: Mutex::default(),
+            notes: Mutex::default(),
+        }
+    }
+
+    /// Where levels are written, if they go to files.
+    pub fn folder(&self) -> Option<&Path> {
+        self.checkpoint.as_ref().map(Checkpoint::folder).or(self.scratch.as_deref())
+    }
+
+    pub fn free_bytes(&self) -> Result<Option<u64>, StorageError> {
+        let free = |folder| {
+            fs4::available_space(folder)
+                .map_err(|error| StorageError::of("find the free space of", folder, error))
+        };
+        self.folder().map(free).transpose()
+    }
+
+    pub fn fail(&self, error: StorageError) -> Stop {
+        self.fault.lock().expect("no thread has panicked").get_or_insert(error);
+        Stop::Storage
+    }
+
+    pub fn check(&self) -> Result<(), StorageError> {
+        self.fault.lock().expect("no thread has panicked").clone().map_or(Ok(()), Err)
+    }
+
+    /// Leaves a line for the user.
+    pub fn note(&self, event: Event) {
+        self.notes.lock().expect("no thread has panicked").push(event);
+    }
+
+    pub fn take_notes(&self) -> Vec<Event> {
+        std::mem::take(&mut self.notes.lock().expect("no thread has panicked"))
+    }
+
+    /// Every rank's words. If any rank has stopped or failed, all learn of it here.
+    pub fn gather(&self, own: Result<Vec<u64>, Stop>) -> Result<Vec<Vec<u64>>, Stop> {
+        let (mut words, state) = match (self.check(), own) {
+            (Err(fault), _) => (text_to_words(&fault.to_string()), FAULT),
+            (_, Ok(words)) => (words, WELL),
+            (_, Err(Stop::OutOfMemory)) => (Vec::new(), OUT_OF_MEMORY),
+            (_, Err(Stop::OutOfTime)) => (Vec::new(), OUT_OF_TIME),
+            (_, Err(Stop::Cancelled)) => (Vec::new(), CANCELLED),
+            (_, Err(Stop::Storage)) => unreachable!("only `fail` gives that, and it keeps a fault"),
+        };
+        words.push(state);
+        let mut all = self.ranks.gather(words);
+        let states = all.iter_mut().filter_map(Vec::pop).zip(0usize..);
+        match states.max().expect("there is a rank") {
+            (WELL, _) => Ok(all),
+            (OUT_OF_MEMORY, _) => Err(Stop::OutOfMemory),
+            (OUT_OF_TIME, _) => Err(Stop::OutOfTime),
+            (CANCELLED, _) => Err(Stop::Cancelled),
+            (_, rank) => Err(self.fail(StorageError::Failed(format!(
+                "on rank {rank}: {}",
+                words_to_text(&all[rank])
+            )))),
+        }
+    }
+
+    /// `own`, if every rank has its own.
+    pub fn agree<T>(&self, own: Result<T, Stop>) -> Result<T, Stop> {
+        self.gather(own.as_ref().map(|_| Vec::new()).map_err(|&stop| stop)).and(own)
+    }
+
+    /// The same for a step that fails with a reason.
+    pub fn settle<T>(&self, own: Result<T, StorageError>) -> Result<T, StorageError> {
+        let agreed = self.agree(own.map_err(|error| self.fail(error)));
+        agreed.map_err(|_| self.check().expect_err("some rank has failed"))
+    }
+
+    /// Each of `own`, combined with what the other ranks have in its place.
+    pub fn combine(
+        &self,
+        own: Result<Vec<u64>, Stop>,
+        both: fn(u64, u64) -> u64,
+    ) -> Result<Vec<u64>, Stop> {
+        let merge =
+            |a: Vec<u64>, b: Vec<u64>| a.into_iter().zip(b).map(|(a, b)| both(a, b)).collect();
+        Ok(self.gather(own)?.into_iter().reduce(merge).unwrap_or_default())
+    }
+
+    /// The first rank's `text`.
+    pub fn announce(&self, text: &str) -> String {
+        let own = if self.ranks.rank() == 0 { text_to_words(text) } else { Vec::new() };
+        words_to_text(&self.ranks.gather(own)[0])
+    }
+}
+
+fn text_to_words(text: &str) -> Vec<u64> {
+    text.chars().map(u64::from).collect()
+}
+
+fn words_to_text(words: &[u64]) -> String {
+    words.iter().filter_map(|&word| char::from_u32(word as u32)).collect()
+}

@@ -1,0 +1,99 @@
+//! Sets up the engine that a plan names.
+
+use std::sync::LazyLock;
+
+use num_traits::ToPrimitive;
+use puzzengine_model::{Control, Stop};
+
+use super::{Method, Plan, Task};
+use crate::engines::{
+    FrontierSearch, HashSearch, Journal, KeyedSearch, MatrixSearch, Storage, StreamedSearch,
+    TableSearch, TwoBitSearch, USUAL_POSITIONS, VectorPath,
+};
+use crate::space::matrix::{Matrix, NoMatrix, Views};
+use crate::store::Alone;
+
+/// Why an engine was not set up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotStarted {
+    Stopped(Stop),
+    /// Its layout disagrees with the count from the group.
+    Miscounted,
+}
+
+impl From<Stop> for NotStarted {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl Plan {
+    /// For one process that keeps no files.
+    pub fn set_up<'a>(
+        &self,
+        task: &Task<'a>,
+        path: VectorPath,
+        control: &'a Control,
+    ) -> Result<Box<dyn TableSearch + 'a>, NotStarted> {
+        static IN_MEMORY: LazyLock<Storage> = LazyLock::new(|| Storage::new(&Alone));
+        self.set_up_at(&IN_MEMORY, task, path, control)
+    }
+
+    /// With several ranks, all set up a matrix together, and only the first sets up another engine.
+    pub(crate) fn set_up_at<'a>(
+        &self,
+        storage: &'a Storage<'a>,
+        task: &Task<'a>,
+        path: VectorPath,
+        control: &'a Control,
+    ) -> Result<Box<dyn TableSearch + 'a>, NotStarted> {
+        let &Task { problem, group, symmetries, .. } = task;
+        let journal =
+            || Journal::open(storage, problem, (self.engine().name(), symmetries.order()));
+        let matrix = match &self.method {
+            Method::Pieces(sized) => {
+                let (views, size) = (
+                    Views::new(&problem.reduced, &sized.split),
+                    [sized.row_values as usize, sized.width],
+                );
+                Matrix::of_pieces(views, &problem.effects(), group, symmetries, size, control)
+            }
+            Method::Slots(cut) => {
+                let positions = task.positions.to_u64().unwrap_or(u64::MAX);
+                Matrix::of_slots(
+                    &problem.reduced,
+                    &cut.split,
+                    &problem.effects(),
+                    symmetries,
+                    positions,
+                    control,
+                )
+            }
+            Method::TwoBit(indexing) => {
+                let mut search = TwoBitSearch::new(problem, indexing.clone(), control)?;
+                search.journal = journal();
+                return Ok(Box::new(search));
+            }
+            Method::Frontier => {
+                let mut search = FrontierSearch::new(problem, symmetries, control);
+                search.journal = journal();
+                return Ok(Box::new(search));
+            }
+            Method::Hash => return Ok(Box::new(HashSearch::new(problem, control))),
+            Method::Keyed => {
+                let mut search = KeyedSearch::new(problem.clone(), control);
+                search.most = if task.is_capped(control) { USUAL_POSITIONS } else { u64::MAX };
+                return Ok(Box::new(search));
+            }
+        };
+        let matrix = storage.agree(match matrix {
+            Ok(matrix) => Ok(matrix),
+            Err(NoMatrix::Stopped(stop)) => Err(stop),
+            Err(NoMatrix::Miscounted) => return Err(NotStarted::Miscounted),
+        })?;
+        Ok(match storage.streaming() {
+            Some(_) => Box::new(StreamedSearch::new(problem, matrix, path, control, storage)?),
+            None => Box::new(MatrixSearch::new(problem, matrix, path, control)?),
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! The distinct maps of columns that a matrix uses.
+
+use std::hash::BuildHasher;
+
+use bytemuck::{Pod, Zeroable};
+use hashbrown::HashTable;
+use puzzengine_model::lean::par_map;
+use rustc_hash::FxBuildHasher;
+
+/// The number of a column map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct MapId(pub u32);
+
+impl MapId {
+    /// A link that is not there.
+    pub const NONE: Self = Self(0);
+    /// Every column stays, at any width.
+    pub const IDENTITY: Self = Self(1);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// For each column of a row, the column of the source row that it pulls from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ColumnMap {
+    /// Each is below `source_width` and occurs once, or is [`Self::NO_COLUMN`].
+    sources: Box<[u16]>,
+    source_width: usize,
+    /// If some column pulls from none: the others, as (column, source).
+    pairs: Option<Box<[(u16, u16)]>>,
+}
+
+impl ColumnMap {
+    pub const NO_COLUMN: u16 = u16::MAX;
+
+    pub(super) fn new(sources: Box<[u16]>, source_width: usize) -> Self {
+        let beyond = |found: bool, &source: &u16| found | (usize::from(source) >= source_width);
+        let pairs = sources.iter().fold(false, beyond).then(|| {
+            let pairs = (0..u16::MAX).zip(sources.iter().copied());
+            pairs.filter(|&(_, source)| usize::from(source) < source_width).collect()
+        });
+        Self { sources, source_width, pairs }
+    }
+
+    #[inline]
+    pub fn sources(&self) -> &[u16] {
+        &self.sources
+    }
+
+    pub fn source_width(&self) -> usize {
+        self.source_width
+    }
+
+    /// `None` if every source is below [`Self::source_width`].
+    pub fn pairs(&self) -> Option<&[(u16, u16)]> {
+        self.pairs.as_deref()
+    }
+
+    /// Those of the [pairs](Self::pairs) whose column is `first` or later.
+    #[inline]
+    pub fn pairs_from(&self, first: usize) -> &[(u16, u16)] {
+        let pairs = self.pairs().unwrap_or_default();
+        &pairs[pairs.partition_point(|&(column, _)| usize::from(column) < first)..]
+    }
+
+    fn is_identity(&self) -> bool {
+        self.source_width == self.sources.len()
+            && (0..u16::MAX).zip(&self.sources).all(|(a, &b)| a == b)
+    }
+
+    fn inverse(&self) -> Self {
+        let mut columns = vec![Self::NO_COLUMN; self.source_width];
+        for (column, &source) in (0..u16::MAX).zip(&self.sources) {
+            if let Some(place) = columns.get_mut(usize::from(source)) {
+                *place = column;
+            }
+        }
+        Self::new(columns.into(), self.sources.len())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one(&self.sources)
+    }
+}
+
+/// Column maps, each stored once.
+pub struct ColumnMaps {
+    maps: Vec<ColumnMap>,
+    inverses: Vec<MapId>,
+    by_content: HashTable<(u64, MapId)>,
+    bytes: u64,
+}
+
+impl ColumnMaps {
+    pub(super) fn new() -> Self {
+        Self {
+            maps: vec![ColumnMap::default(); 2],
+            inverses: vec![MapId::NONE, MapId::IDENTITY],
+            by_content: HashTable::new(),
+            bytes: 0,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.maps.len()
+    }
+
+    /// Empty for [`MapId::NONE`] and [`MapId::IDENTITY`].
+    #[inline]
+    pub fn get(&self, id: MapId) -> &ColumnMap {
+        &self.maps[id.index()]
+    }
+
+    #[inline]
+    pub fn inverse(&self, id: MapId) -> MapId {
+        self.inverses[id.index()]
+    }
+
+    /// Appends where `id` takes each of `columns`, if anywhere. In a pass of their own, these
+    /// look-ups wait for memory together.
+    #[inline(always)]
+    pub fn apply_to_all(&self, id: MapId, columns: &[u16], results: &mut Vec<u16>) {
+        if id == MapId::IDENTITY {
+            return results.extend_from_slice(columns);
+        }
+        let ColumnMap { sources, pairs, .. } = self.get(id);
+        let mapped = columns.iter().map(|&column| sources[usize::from(column)]);
+        match pairs {
+            None => results.extend(mapped),
+            Some(_) => results.extend(mapped.filter(|&source| source != ColumnMap::NO_COLUMN)),
+        }
+    }
+
+    /// Where `id` takes `column`.
+    #[inline]
+    pub fn apply(&self, id: MapId, column: u16) -> Option<u16> {
+        let source = self.get(id).sources.get(usize::from(column)).copied();
+        source
+            .or((id == MapId::IDENTITY).then_some(column))
+            .filter(|&to| to != ColumnMap::NO_COLUMN)
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Adds `maps` and their inverses, and gives the numbers of the former.
+    pub(super) fn add(&mut self, maps: Vec<ColumnMap>) -> Vec<MapId> {
+        let ids = self.intern(maps);
+        let new = self.inverses.len()..self.maps.len();
+        let inverses = self.intern(par_map(&self.maps[new.clone()], ColumnMap::inverse));
+        self.inverses.resize(self.maps.len(), MapId::NONE);
+        for (index, inverse) in new.zip(inverses) {
+            self.inverses[index] = inverse;
+            self.inverses[inverse.index()] = MapId(index as u32);
+        }
+        ids
+    }
+
+    fn intern(&mut self, maps: Vec<ColumnMap>) -> Vec<MapId> {
+        let fingerprints = par_map(&maps, ColumnMap::fingerprint);
+        let id = |(map, fingerprint): (ColumnMap, u64)| {
+            if map.is_identity() {
+                return MapId::IDENTITY;
+            }
+            let same = |&(_, id): &(u64, MapId)| self.maps[id.index()] == map;
+            let entry = self.by_content.entry(fingerprint, same, |&(fingerprint, _)| fingerprint);
+            let stored = entry.or_insert_with(|| {
+                let pairs = map.pairs().map_or(0, size_of_val);
+                self.bytes +=
+                    (size_of_val(map.sources()) + pairs + 3 * size_of::<ColumnMap>()) as u64;
+                self.maps.push(map);
+                (fingerprint, MapId(self.maps.len() as u32 - 1))
+            });
+            stored.get().1
+        };
+        maps.into_iter().zip(fingerprints).map(id).collect()
+    }
+}

@@ -1,0 +1,140 @@
+//! Finds a sequence for each class of effects, by the best means that reaches it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use puzzengine_model::lean::par_map;
+use puzzengine_model::{Control, Metric, Puzzle, Sequence, Stop, Term, Transformation};
+use puzzengine_search::space::{ReducedPuzzle, Symmetries};
+use rustc_hash::FxHashMap;
+
+use super::Wanted;
+use super::commutators::Commutators;
+use super::effects::{Changes, Effects};
+use super::form::Form;
+use super::meeting::{Bounds, shortest};
+use crate::LongSolver;
+
+/// A puzzle with more bits than this in its count of positions is too large to search.
+const MAX_SEARCHED_BITS: u64 = 56;
+/// The work of the search, and of the shorter one that a puzzle too large for it still gets.
+const WORK: f64 = 5e8;
+const BRIEF_WORK: f64 = 1e8;
+/// The most words that are tried as the first of a product, for all classes together.
+const MAX_FACTORS: usize = 1 << 27;
+/// The classes that are left over share the work of about this many long solutions.
+const LONG_SOLUTIONS: usize = 8;
+
+pub(super) struct Finder<'a> {
+    pub puzzle: &'a Puzzle,
+    pub metric: &'a Metric,
+    pub reduced: &'a ReducedPuzzle,
+    /// The metric's terms, with what they do to the reduced puzzle.
+    pub terms: &'a [Term],
+    pub symmetries: &'a Symmetries,
+    pub effects: &'a Effects<'a>,
+    pub control: &'a Control,
+}
+
+/// Each list has an entry for the first effect of each class.
+pub(super) struct Findings {
+    /// Proven shortest.
+    pub searched: Vec<Option<Form>>,
+    /// Made without a search. Where both are there, this one is shown first.
+    pub built: Vec<Option<Form>>,
+    pub searched_depth: usize,
+}
+
+impl Finder<'_> {
+    /// `moves` are the terms' transformations, which reach so many `positions`.
+    pub(super) fn find(
+        &self,
+        moves: &[Transformation],
+        positions: &BigUint,
+        wanted: &Wanted,
+    ) -> Result<Findings, Stop> {
+        let is_large = positions.bits() > MAX_SEARCHED_BITS;
+        let leaders = self.effects.leaders.iter().map(|&it| &self.effects.list[it].changes);
+        let (leaders, depth) = (leaders.collect_vec(), wanted.max_depth.unwrap_or(usize::MAX));
+        let work = if is_large { BRIEF_WORK } else { WORK };
+        let bounds = Bounds { depth, work };
+        let meetings = shortest(self.reduced, moves, &leaders, bounds, self.control)?;
+        let searched = meetings.found.into_iter().map(|terms| terms.map(Form::Terms)).collect_vec();
+
+        let is_open = |class: usize| searched[class].is_none() && meetings.depth < depth;
+        let mut built = vec![None; leaders.len()];
+        let classes = (0..leaders.len()).filter(|&class| is_large || is_open(class)).collect_vec();
+        for (&class, form) in classes.iter().zip(self.commutators(moves, &leaders, &classes)) {
+            built[class] = form;
+        }
+        self.control.go_on()?;
+        let left = classes.into_iter().filter(|&class| is_open(class) && built[class].is_none());
+        let left = left.collect_vec();
+        let changes = left.iter().map(|&class| leaders[class]).collect_vec();
+        for (&class, terms) in left.iter().zip(self.long_sequences(&changes)) {
+            built[class] = terms.map(Form::Terms);
+        }
+        for form in &mut built {
+            form.take_if(|form| form.steps().len() > depth);
+        }
+        self.control.go_on()?;
+        Ok(Findings { searched, built, searched_depth: meetings.depth })
+    }
+
+    /// What `form` becomes under the symmetry of this number.
+    pub(super) fn image(&self, form: &Form, symmetry: usize) -> Form {
+        form.map(&|term| self.symmetries.elements()[symmetry].term(0, term))
+    }
+
+    /// For each of `classes`, a conjugate of a commutator, or else a product of two.
+    fn commutators(
+        &self,
+        moves: &[Transformation],
+        leaders: &[&Changes],
+        classes: &[usize],
+    ) -> Vec<Option<Form>> {
+        let Some(pieces) = classes.iter().map(|&class| leaders[class].0.len()).max() else {
+            return Vec::new();
+        };
+        let (coloring, found) =
+            (&self.reduced.coloring, Commutators::find(self.reduced, moves, pieces));
+        let mut best = vec![None; leaders.len()];
+        for word in &found.words {
+            if let Some(effect) = self.effects.find(&Changes::of(coloring, &word.does)) {
+                let back = || self.image(&word.form, self.symmetries.inverse(effect.symmetry));
+                best[effect.class].get_or_insert_with(back);
+            }
+        }
+        let mut products = 0..MAX_FACTORS / found.words.len().max(1);
+        let mut product = |class: usize| {
+            products.next()?;
+            Some(Form::clone(&found.product_for(&leaders[class].cycles(coloring))?.form))
+        };
+        classes.iter().map(|&class| best[class].take().or_else(|| product(class))).collect()
+    }
+
+    /// Terms for each of `effects`, unless the puzzle is too large for the long solver.
+    fn long_sequences(&self, effects: &[&Changes]) -> Vec<Option<Vec<usize>>> {
+        let solver = (!effects.is_empty())
+            .then(|| LongSolver::new(Arc::new(self.puzzle.clone()), self.metric, self.control));
+        let Some(Ok(solver)) = solver else { return Vec::new() };
+        let numbers: FxHashMap<_, _> =
+            self.terms.iter().map(|term| &term.transformation).zip(0..).collect();
+        let (puzzle, reduced) = (self.puzzle, self.reduced);
+        let number =
+            |term: &Sequence| numbers.get(&reduced.restrict(&puzzle.effect(term))).copied();
+        let sequence = |changes: &&Changes| {
+            self.control.go_on().ok()?;
+            let position = reduced.expand(&changes.position(&reduced.coloring));
+            let element = solver.group().reach(&puzzle.coloring, &position)?;
+            solver
+                .making(&element, effects.len() / LONG_SOLUTIONS)
+                .ok()?
+                .iter()
+                .map(number)
+                .collect()
+        };
+        par_map(effects, sequence)
+    }
+}

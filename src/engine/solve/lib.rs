@@ -1,0 +1,67 @@
+//! Decides whether a position can be solved, and solves it.
+//!
+//! A [`Solver`] decides from the group alone, so it never searches for a solution that does not
+//! exist. It then looks for a shortest one (`optimal`), as deep as the puzzle's size allows, and
+//! beyond that for a short one (`long`). Costs, and rules that block moves, need a plainer search
+//! (`by_keys`).
+
+pub mod algs;
+mod answer;
+mod by_group;
+mod by_keys;
+mod drawing;
+mod held;
+#[cfg(test)]
+mod held_tests;
+#[cfg(test)]
+mod keyed_tests;
+mod long;
+pub mod method;
+mod optimal;
+mod sample;
+mod solver;
+mod spelling;
+mod target;
+#[cfg(test)]
+mod tests;
+mod unsolvable;
+
+pub use answer::{Answer, TermWriter};
+pub use drawing::Scrambler;
+pub use held::HeldSolver;
+pub use long::LongSolver;
+pub use sample::{Estimate, Sample, sample};
+pub use solver::{Settings, Solver};
+pub use unsolvable::{Unsolvable, refusals};
+
+use puzzengine_group::NoWords;
+use puzzengine_model::{Stop, TooManyGrips, TooManyTerms};
+
+/// Why a solver gave no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum SolveError {
+    #[error(transparent)]
+    Tables(#[from] NoWords),
+    #[error(transparent)]
+    Terms(#[from] TooManyTerms),
+    #[error(transparent)]
+    Grips(#[from] TooManyGrips),
+    #[error("the solution found has over {0} terms in this metric; try `--metric turn`")]
+    TooLong(usize),
+    #[error("the operating system refuses the memory for a search")]
+    Memory,
+    #[error(
+        "the memory is full, and no solution is within {searched_depth}; a larger `--memory` \
+         searches further"
+    )]
+    TooFar { searched_depth: usize },
+    #[error(
+        "rules can block this puzzle's moves, so drawing uniformly takes a list of all its \
+         positions, and there are over {0}; a larger `--memory` allows more"
+    )]
+    TooManyToDraw(u64),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error("the solution found does not solve the position, which is a fault in puzzengine")]
+    Wrong,
+}

@@ -1,0 +1,102 @@
+//! What all the stages of one puzzle have in common.
+
+use fastrand::Rng;
+use puzzengine_group::Group;
+use puzzengine_model::{Coloring, Kind, Position, Puzzle, Slot, Transformation, components};
+
+use super::MethodError;
+
+/// The most slots over all the transformations of a stabiliser chain.
+const MAX_CHAIN_SLOTS: u64 = 1 << 25;
+
+/// A puzzle with the group of its moves.
+pub(super) struct Mechanism<'a> {
+    pub puzzle: &'a Puzzle,
+    pub group: Group,
+    /// For each slot, the first slot of its region. No move and no recoloring takes a piece out of
+    /// its region: that is its component, or its whole orbit if colors there are interchangeable.
+    pub regions: Vec<Slot>,
+    /// For each kind with an interchangeable color: which set that is in, and where in the set.
+    pub exchanged: Vec<Option<(usize, usize)>>,
+}
+
+impl<'a> Mechanism<'a> {
+    pub(super) fn new(puzzle: &'a Puzzle) -> Result<Self, MethodError> {
+        if puzzle.coloring.solved.pieces.iter().any(|piece| piece.twist != 0) {
+            return Err(MethodError::TwistedWhenSolved);
+        }
+        let (generators, slots) = (puzzle.generators(), puzzle.twists.len());
+        let mut regions: Vec<Slot> = (0..slots).map(Slot::new).collect();
+        let mut cosets = slots as u64;
+        // A term that rotates may take a piece where no move does.
+        let listed = puzzle.metrics.iter().filter_map(|it| it.rule.list()).flatten().map(|it| it.0);
+        let used = puzzle.stages.iter().flat_map(|stage| stage.using.iter().flatten());
+        let terms = listed.chain(used.map(|phrase| &phrase.sequence));
+        let rotates = terms.into_iter().any(|term| puzzle.holds_rotation(term));
+        let rotations =
+            puzzle.rotations.iter().filter(|_| rotates).map(|it| it.transformation.clone());
+        for component in components(&Vec::from_iter(generators.iter().cloned().chain(rotations))) {
+            component.slots.iter().for_each(|slot| regions[slot.index()] = component.slots[0]);
+            let size = component.slots.len() as u64;
+            cosets += size * (size + 1) / 2 * u64::from(component.twists);
+        }
+        if cosets.saturating_mul(slots as u64) > MAX_CHAIN_SLOTS {
+            return Err(MethodError::TooManyPieces);
+        }
+        let mut exchanged = vec![None; puzzle.kinds.len()];
+        for (set, colors) in puzzle.coloring.interchangeable.iter().enumerate() {
+            for (color, kinds) in colors.iter().enumerate() {
+                for kind in kinds {
+                    exchanged[kind.index()] = Some((set, color));
+                    let range = &puzzle.orbits[puzzle.kinds[kind.index()].orbit.index()].slot_range;
+                    regions[range.clone()].fill(Slot::new(range.start));
+                }
+            }
+        }
+        Ok(Self { puzzle, group: Group::new(&puzzle.twists, &generators), regions, exchanged })
+    }
+
+    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> + Clone + use<> {
+        (0..self.regions.len()).map(Slot::new)
+    }
+
+    pub(super) fn region(&self, slot: Slot) -> Slot {
+        self.regions[slot.index()]
+    }
+
+    /// The kind of the piece that starts in `slot`.
+    pub(super) fn kind(&self, slot: Slot) -> Kind {
+        self.puzzle.coloring.solved.pieces[slot.index()].kind
+    }
+
+    /// What the pieces have in common that would do for `slot`, in some recoloring.
+    pub(super) fn family(&self, slot: Slot) -> Family {
+        let (region, kind) = (self.region(slot), self.kind(slot));
+        match self.exchanged[kind.index()] {
+            Some((set, _)) => Family::Set(region, set),
+            None => Family::Kind(region, kind),
+        }
+    }
+
+    /// A uniformly random element among those that leave `coloring` solved.
+    pub(super) fn random_keeping(&self, coloring: &Coloring, rng: &mut Rng) -> Transformation {
+        let element = self.group.random(rng);
+        // The way back must not depend on the recoloring, or it might always undo that too.
+        let position = coloring.canonical(coloring.apply(&coloring.solved, &element));
+        let same_coloring = self.group.reach(coloring, &position);
+        element.then(&same_coloring.expect("the element reaches it").inverse())
+    }
+
+    /// A position of the puzzle that shows as `position`, which the moves reach in `coloring`.
+    pub(super) fn example(&self, coloring: &Coloring, position: &Position) -> Position {
+        let element = self.group.reach(coloring, position).expect("the moves reach it");
+        self.puzzle.coloring.apply(&self.puzzle.coloring.solved, &element)
+    }
+}
+
+/// The pieces of a region that are identical, or whose colors are interchangeable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Family {
+    Kind(Slot, Kind),
+    Set(Slot, usize),
+}

@@ -1,0 +1,191 @@
+//! The positions that the moves reach and in which some goals hold.
+//!
+//! They are found down a stabiliser chain whose base starts with the goals' slots. Each level
+//! fetches every piece that its slot may hold. What is left of the group at the end keeps the
+//! goals, so the positions are whole orbits of it. The group makes every law and parity count by
+//! itself.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use num_bigint::BigUint;
+use puzzengine_group::Group;
+use puzzengine_model::{Arrival, Coloring, Goal, Piece, Position, Slot, Stage, Transformation};
+use rustc_hash::FxHashSet;
+
+use super::chain::{Chain, Level};
+use super::condition::{Condition, filling_order};
+use super::mechanism::Mechanism;
+use super::view::View;
+
+/// The most pieces, over all the positions that one walk down the chain remembers.
+const MAX_WALKED_PIECES: usize = 1 << 24;
+
+/// The state of a method after some of its stages.
+pub(super) struct Milestone<'a> {
+    mechanism: &'a Mechanism<'a>,
+    pub goals: Vec<&'a Goal>,
+    /// The slots of the goals, which are the first of the chain's base.
+    pub slots: Vec<Slot>,
+    chain: Chain,
+    pub view: View,
+    /// In `view`, the goals hold in the solved position alone.
+    pub is_sharp: bool,
+}
+
+/// Some positions: all that `generators` reach from `starts`.
+pub(super) struct Span {
+    pub starts: Vec<Position>,
+    pub generators: Vec<Transformation>,
+}
+
+/// A walk down the chain met too many positions to remember.
+pub(super) struct TooMany;
+
+impl<'a> Milestone<'a> {
+    pub(super) fn after(mechanism: &'a Mechanism<'a>, stages: &'a [Stage]) -> Self {
+        let goals = stages.iter().flat_map(|stage| &stage.goals).collect_vec();
+        let slots = filling_order(&goals);
+        let base = slots.iter().copied().chain(mechanism.slots()).unique();
+        let chain = Chain::of(&mechanism.group, &mechanism.puzzle.twists, base);
+        let view = View::of(mechanism, &goals);
+        let mut milestone = Self { mechanism, goals, slots, chain, view, is_sharp: false };
+        milestone.is_sharp = matches!(milestone.unsolved(&milestone.view), Ok(None));
+        milestone
+    }
+
+    /// A position of `view`, other than the solved one, in which the goals hold.
+    pub(super) fn unsolved(&self, view: &View) -> Result<Option<Position>, TooMany> {
+        let coloring = &view.coloring;
+        let solved = coloring.canonical(coloring.solved.clone());
+        let differs = |position: &Position| coloring.canonical(position.clone()) != solved;
+        let keeping = self.chain.levels[self.slots.len()..].iter().flat_map(|level| &level.fetches);
+        if let Some(found) = keeping.map(|(_, fetch)| coloring.apply(&solved, fetch)).find(differs)
+        {
+            return Ok(Some(found));
+        }
+        let walked = self.walk(view, |position| {
+            if differs(&position) {
+                ControlFlow::Break(position)
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        Ok(walked?.break_value())
+    }
+
+    /// The positions of `view` in which the goals hold.
+    pub(super) fn span(&self, view: &View) -> Result<Span, TooMany> {
+        let (mechanism, rng) = (self.mechanism, &mut Rng::with_seed(1));
+        let twists = &mechanism.puzzle.twists;
+        if self.is_sharp && !view.follows_some {
+            // They are one orbit, of known size, of the subgroup that keeps this milestone's view.
+            let count = self.count(&mechanism.group, &view.coloring);
+            let generators = draw_until(
+                || mechanism.random_keeping(&self.view.coloring, rng),
+                |drawn| Group::new(twists, drawn).positions(&view.coloring) == count,
+            );
+            return Ok(Span { starts: vec![view.coloring.solved.clone()], generators });
+        }
+        let mut starts = Vec::new();
+        let _: ControlFlow<()> = self.walk(view, |position| {
+            starts.push(position);
+            ControlFlow::Continue(())
+        })?;
+        let order = self.chain.order_from(self.slots.len());
+        let generators = draw_until(
+            || self.chain.random_from(self.slots.len(), twists, rng),
+            |drawn| Group::new(twists, drawn).order() == order,
+        );
+        Ok(Span { starts, generators })
+    }
+
+    /// How many positions of the finer `coloring` that `group` reaches are solved in this view.
+    pub(super) fn count(&self, group: &Group, coloring: &Coloring) -> BigUint {
+        group.positions(coloring) / group.positions(&self.view.coloring)
+    }
+
+    /// Visits at least one position of each orbit in which the goals hold.
+    fn walk<T>(
+        &self,
+        view: &View,
+        mut visit: impl FnMut(Position) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, TooMany> {
+        let (coloring, condition) =
+            (&view.coloring, Condition::new(self.mechanism, view, &self.goals));
+        let mut open = vec![(0, coloring.solved.clone())];
+        let mut seen = FxHashSet::default();
+        while let Some((depth, position)) = open.pop() {
+            if depth == self.slots.len() {
+                if let found @ ControlFlow::Break(_) = visit(position) {
+                    return Ok(found);
+                }
+                continue;
+            }
+            let fetches = self.chain.levels[depth].fetches.iter();
+            let filled = fetches
+                .filter(|(from, _)| condition.allows(depth, fetched(coloring, &position, *from)))
+                .map(|(_, fetch)| coloring.apply(&position, fetch))
+                .filter(|next| condition.agrees(depth, next))
+                .collect_vec();
+            let branches = filled.len() > 1;
+            for next in filled {
+                let next = (
+                    depth + 1,
+                    if branches { self.tidied(coloring, depth + 1, next) } else { next },
+                );
+                if !branches || seen.insert(next.clone()) {
+                    open.push(next);
+                }
+            }
+            if seen.len() * (position.pieces.len() + 4) > MAX_WALKED_PIECES {
+                return Err(TooMany);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// A position in the same orbit under the levels from `depth` on, and mostly the same one for
+    /// the whole orbit. Without it, each order of identical pieces would be walked on its own.
+    fn tidied(&self, coloring: &Coloring, depth: usize, mut position: Position) -> Position {
+        if !coloring.interchangeable.is_empty() {
+            let by_depth =
+                self.chain.levels.iter().map(|level| position.pieces[level.base.index()]);
+            let recoloring =
+                coloring.canonical_recoloring(&Position { pieces: by_depth.collect() });
+            position
+                .pieces
+                .iter_mut()
+                .for_each(|piece| piece.kind = recoloring[piece.kind.index()]);
+        }
+        for Level { fetches, .. } in &self.chain.levels[depth..] {
+            let least =
+                fetches.iter().position_min_by_key(|(from, _)| fetched(coloring, &position, *from));
+            if let Some(index @ 1..) = least {
+                position = coloring.apply(&position, &fetches[index].1);
+            }
+        }
+        position
+    }
+}
+
+/// The piece that a level's fetch from `from` brings.
+fn fetched(coloring: &Coloring, position: &Position, from: Arrival) -> Piece {
+    let Piece { kind, twist } = position.pieces[from.slot.index()];
+    let shown = coloring.shown_twists[kind.index()];
+    Piece { kind, twist: (twist + shown - from.twist % shown) % shown }
+}
+
+/// Draws elements until they are enough. Two mostly are, but commuting moves need many.
+fn draw_until(
+    mut draw: impl FnMut() -> Transformation,
+    enough: impl Fn(&[Transformation]) -> bool,
+) -> Vec<Transformation> {
+    let mut drawn = Vec::new();
+    while !enough(&drawn) {
+        let more = if drawn.is_empty() { 2 } else { drawn.len() / 2 };
+        drawn.extend((0..more).map(|_| draw()));
+    }
+    drawn
+}

@@ -1,0 +1,71 @@
+//! Methods: checks their stages, solves by them, and proposes one for a puzzle that has none.
+//!
+//! A stage is worked on in a [`view::View`], the coarse coloring that its goals and the earlier
+//! ones need. The group gives its cases, which are the positions at the [`milestone::Milestone`]
+//! before it, and its targets, those at the one after. A [`table::Table`] holds the cost from the
+//! targets.
+
+mod chain;
+mod check;
+mod condition;
+mod grips;
+mod keys;
+mod mechanism;
+mod milestone;
+mod proposal;
+mod solution;
+mod stage;
+mod table;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use check::{Case, Figures, Finding, MethodCheck, Outcome, check_method};
+pub use grips::{in_usual_grip, with_frame_kept};
+pub use proposal::propose_method;
+pub use solution::{Staged, solve_by_method};
+pub use table::{TableLimit, TableSize};
+pub use terms::StageTerm;
+
+use puzzengine_group::NoWords;
+use puzzengine_model::{Stop, TooManyGrips, TooManyTerms};
+
+/// Why a method could not be checked, used or proposed.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum MethodError {
+    #[error(
+        "metric `{metric}` cannot spell `{term}`, which stage {stage} uses; try `--metric turn`"
+    )]
+    Unspelled { metric: String, term: String, stage: usize },
+    #[error("`{term}` has over {limit} powers, which is the limit for a move that a stage lists")]
+    TooManyPowers { term: String, limit: i64 },
+    #[error(transparent)]
+    Terms(#[from] TooManyTerms),
+    #[error(transparent)]
+    Grips(#[from] TooManyGrips),
+    #[error(transparent)]
+    Words(#[from] NoWords),
+    #[error(
+        "the puzzle has too many pieces and twists for a method; the limit is about a 12x12x12 cube"
+    )]
+    TooManyPieces,
+    #[error("a method needs a puzzle that is solved with no twist; leave out `twisted`")]
+    TwistedWhenSolved,
+    #[error(
+        "a method is proposed only for up to {0} moving pieces; declare one with `stage` statements"
+    )]
+    TooManyToPropose(usize),
+    #[error(
+        "no method can be proposed, since a stage for {0} alone is too large to tabulate; `--memory` allows more"
+    )]
+    NoSmallStage(String),
+    #[error(
+        "stage {0} is too large to tabulate; `method` tells its size, and `--memory` allows more"
+    )]
+    StageTooLarge(usize),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error("a stage's sequence does not reach its goal, which is a fault in puzzengine")]
+    Wrong,
+}

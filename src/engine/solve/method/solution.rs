@@ -1,0 +1,79 @@
+//! Solves positions stage by stage.
+
+use puzzengine_model::{Activity, Metric, Phrase, Position, Puzzle, Sequence};
+
+use super::MethodError;
+use super::mechanism::Mechanism;
+use super::milestone::Milestone;
+use super::stage::Leg;
+use super::table::TableLimit;
+use super::terms::{StageTerm, stage_terms};
+
+/// How far a method takes a position.
+pub struct Staged {
+    /// The terms of each stage, up to the first that cannot be done.
+    pub stages: Vec<Vec<StageTerm>>,
+    /// Replaying them all gave this position, which is not the solved one.
+    pub left: Option<Position>,
+}
+
+impl Staged {
+    /// Puts `rotations`, which cost nothing, before the first stage.
+    pub fn after_rotating(mut self, puzzle: &Puzzle, rotations: &Sequence) -> Self {
+        if let Some(first) = self.stages.first_mut().filter(|_| !rotations.powers.is_empty()) {
+            let phrase =
+                Phrase { text: puzzle.write_sequence(rotations), sequence: rotations.clone() };
+            first
+                .insert(0, StageTerm { phrase, transformation: puzzle.effect(rotations), cost: 0 });
+        }
+        self
+    }
+}
+
+/// Takes each of `positions`, which the moves must reach, through the stages of `puzzle`. Only one
+/// table is held at a time.
+pub fn solve_by_method(
+    puzzle: &Puzzle,
+    metric: &Metric,
+    positions: &[Position],
+    limit: TableLimit,
+) -> Result<Vec<Staged>, MethodError> {
+    let (mechanism, coloring) = (&Mechanism::new(puzzle)?, &puzzle.coloring);
+    let mut runs: Vec<_> = positions.iter().map(|start| (start.clone(), Vec::new())).collect();
+    let mut before = Milestone::after(mechanism, &[]);
+    for index in 0..puzzle.stages.len() {
+        let mut going = runs.iter_mut().filter(|(_, stages)| stages.len() == index).peekable();
+        if going.peek().is_none() {
+            break;
+        }
+        limit.control.report(
+            Activity::Stage { number: index + 1 },
+            index as f64 / puzzle.stages.len() as f64,
+        );
+        let after = Milestone::after(mechanism, &puzzle.stages[..=index]);
+        let leg =
+            Leg::new(mechanism, [&before, &after], stage_terms(puzzle, index, metric)?, limit);
+        let tabulated = leg.tabulate();
+        limit.control.go_on()?;
+        let tabulated = tabulated.map_err(|_| MethodError::StageTooLarge(index + 1))?;
+        for (position, stages) in going {
+            if let Some(path) =
+                tabulated.path(&tabulated.view.see(mechanism, position, &before.slots))
+            {
+                path.iter()
+                    .for_each(|term| *position = coloring.apply(position, &term.transformation));
+                stages.push(path.into_iter().cloned().collect());
+            }
+        }
+        drop(tabulated);
+        before = after;
+    }
+    let replayed = |(start, (_, stages)): (&Position, (_, Vec<Vec<StageTerm>>))| {
+        let powers = stages.iter().flatten().flat_map(|term| &term.phrase.sequence.powers);
+        let end = coloring.apply(start, &puzzle.effect(&powers.copied().collect()));
+        let is_solved =
+            coloring.canonical(end.clone()) == coloring.canonical(coloring.solved.clone());
+        Staged { stages, left: (!is_solved).then_some(end) }
+    };
+    Ok(positions.iter().zip(runs).map(replayed).collect())
+}

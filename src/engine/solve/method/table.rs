@@ -1,0 +1,136 @@
+//! The least cost from each position of a stage to its targets.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use puzzengine_model::lean::LeanSorted;
+use puzzengine_model::{Control, Position, Stop, Transformation};
+use puzzengine_search::engines::DijkstraSearch;
+use puzzengine_search::keys::{KeySet, MoveTable};
+use puzzengine_search::problem::{Moves, Problem};
+
+use super::keys::Keys;
+use super::milestone::Span;
+
+/// The positions that a table may hold unless more memory is granted: a few seconds' work.
+const DEFAULT_POSITIONS: u64 = 1 << 22;
+const COST_AND_QUEUE_BYTES: u64 = 24;
+/// So many cases are moved at once.
+const BATCH: usize = 1024;
+
+/// What one table must keep within.
+#[derive(Clone, Copy, Debug)]
+pub struct TableLimit<'a> {
+    pub(super) positions: u64,
+    pub(super) control: &'a Control,
+}
+
+/// The least that a table would need.
+#[derive(Clone, Debug)]
+pub struct TableSize {
+    pub positions: BigUint,
+    pub bytes: BigUint,
+}
+
+pub(super) struct Table(DijkstraSearch);
+
+/// Without a limit on memory, tables stop at a fixed size.
+impl<'a> From<&'a Control> for TableLimit<'a> {
+    fn from(control: &'a Control) -> Self {
+        let positions =
+            if control.memory().is_some() { u32::MAX.into() } else { DEFAULT_POSITIONS };
+        Self { positions, control }
+    }
+}
+
+impl TableLimit<'_> {
+    /// The most positions in a table with these keys and this many terms.
+    pub(super) fn entries(self, keys: &Keys, terms: usize) -> usize {
+        let left = self.control.room().saturating_sub(mover_bytes(keys) * terms as u64);
+        (left / entry_bytes(keys)).min(self.positions) as usize
+    }
+}
+
+impl TableSize {
+    pub(super) fn new(positions: BigUint, keys: &Keys, terms: usize) -> Self {
+        Self { bytes: &positions * entry_bytes(keys) + mover_bytes(keys) * terms as u64, positions }
+    }
+}
+
+/// A key with room to grow, its cost and its place in the queue.
+fn entry_bytes(keys: &Keys) -> u64 {
+    KeySet::bytes_each(keys.words()) + 8 * keys.words() as u64 + COST_AND_QUEUE_BYTES
+}
+
+/// The most that one term takes in a move table.
+fn mover_bytes(keys: &Keys) -> u64 {
+    (keys.words().min(4).pow(2) as u64) << 15
+}
+
+impl Table {
+    /// Every position that `terms`, each with its cost, can bring into `targets`.
+    pub(super) fn new<'a>(
+        keys: &Keys,
+        targets: &Span,
+        terms: impl Iterator<Item = (&'a Transformation, u32)>,
+        most: usize,
+        control: &Control,
+    ) -> Result<Self, Stop> {
+        let search = |terms: Vec<(&Transformation, u32)>| {
+            // Entries are numbered as they are found, so the terms get an order of their own.
+            let terms = terms.into_iter().map(|(each, cost)| (keys.reduced.restrict(each), cost));
+            let sorted = terms
+                .lean_sorted_by_key(|(each, cost)| (*cost, each.inverse().arrivals().to_vec()));
+            let (effects, costs) = sorted.unique_by(|(each, _)| each.clone()).unzip();
+            let goals = targets.starts.iter().map(|start| keys.reduce(start)).collect();
+            let metrics = vec![Moves::with_costs(effects, costs)];
+            DijkstraSearch::new(
+                Problem { reduced: keys.reduced.clone(), goals, metrics },
+                most,
+                control,
+            )
+        };
+        let targets = search(targets.generators.iter().map(|each| (each, 0)).collect()).finish()?;
+        search(terms.collect()).with_goals_of(targets).finish().map(Self)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.keys().len()
+    }
+
+    pub(super) fn key(&self, index: u32) -> &[u64] {
+        self.0.keys().get(index as usize)
+    }
+
+    pub(super) fn cost_at(&self, index: u32) -> u64 {
+        self.0.cost(index)
+    }
+
+    pub(super) fn cost(&self, keys: &Keys, position: &Position) -> Option<u64> {
+        self.0.keys().find(&keys.key(position)).map(|index| self.cost_at(index))
+    }
+
+    /// The entry of each position in `span`, or else one of them that has none.
+    pub(super) fn entries_of(&self, keys: &Keys, span: &Span) -> Result<Vec<u32>, Position> {
+        let generators =
+            span.generators.iter().map(|each| keys.reduced.restrict(each)).collect_vec();
+        let table = MoveTable::canonical(usize::MAX, &keys.reduced, &generators);
+        let (mut seen, mut found, mut done) = (vec![false; self.len()], Vec::new(), 0);
+        let mut reached = span.starts.iter().flat_map(|start| keys.key(start)).collect_vec();
+        let mut stride = 1;
+        loop {
+            let by_generator = (0..stride)
+                .flat_map(|nth| reached.chunks_exact(keys.words()).skip(nth).step_by(stride));
+            for key in by_generator {
+                let index = self.0.keys().find(key).ok_or_else(|| keys.position(key))?;
+                if !std::mem::replace(&mut seen[index as usize], true) {
+                    found.push(index);
+                }
+            }
+            let Some(batch) = found[done..].chunks(BATCH).next() else { return Ok(found) };
+            reached = table.spread_all(
+                &batch.iter().flat_map(|&index| self.key(index)).copied().collect_vec(),
+            );
+            (stride, done) = (generators.len(), done + batch.len());
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Shortest solutions, proven by trying every length in turn.
+//!
+//! A round tries one length on all the positions that are still unsolved. It walks forwards from
+//! each (`round`), until the terms that remain are within the radius of a perimeter around solved
+//! (`perimeter`): it meets in the middle. With pruning tables (`pattern`) to cut that walk short,
+//! it is IDA*. Before each round, `cost_model` weighs what the round would cost against a larger
+//! perimeter, larger pruning tables, or the full table (`table`), which needs no rounds.
+//!
+//! Every way gives the first of the shortest solutions in term order, so the choice cannot be seen.
+
+mod canonical;
+mod coarse;
+mod core;
+mod cost_model;
+mod filter;
+mod pattern;
+mod perimeter;
+mod reach;
+mod round;
+mod table;
+mod table_cache;
+#[cfg(test)]
+mod tests;
+mod walker;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+use puzzengine_group::Group;
+use puzzengine_model::{Coloring, Control, Kind, Piece, Position, Transformation};
+use puzzengine_search::engines::is_two_way;
+use puzzengine_search::keys::MoveTable;
+use puzzengine_search::space::ReducedPuzzle;
+use puzzengine_search::store::Cache;
+use rayon::prelude::*;
+
+use canonical::CanonicalSequences;
+use cost_model::CostModel;
+use pattern::Pattern;
+use perimeter::Perimeter;
+use round::{Round, Start};
+use table_cache::TableCache;
+
+/// Up to so many recolorings of the solved position are each a goal. That is quicker than giving
+/// every position its canonical colors, which is what is done where there are more.
+const MAX_GOALS: usize = 5040;
+
+/// With no room for a perimeter at all, even a small puzzle would take hours.
+const LEAST_MEMORY: u64 = 512 << 10;
+
+/// A solution, as the numbers of its terms.
+pub(super) type Path = Vec<usize>;
+
+/// A search for shortest solutions, with the tables that it has built so far.
+pub(super) struct Optimal {
+    reduced: ReducedPuzzle,
+    terms: Vec<Transformation>,
+    generators: Vec<Transformation>,
+    /// What makes each goal from the solved position, which is the first.
+    goals: Vec<Transformation>,
+    positions: f64,
+    move_table: Arc<MoveTable>,
+    canonical: Arc<CanonicalSequences>,
+    perimeter: Perimeter,
+    patterns: Vec<Pattern>,
+    table_cache: TableCache,
+    costs: CostModel,
+    wanted: usize,
+    memory: f64,
+}
+
+/// What a search is made from.
+pub(super) struct Setting<'a> {
+    pub coloring: &'a Coloring,
+    pub terms: &'a [Transformation],
+    /// They generate the same group as the terms, which reaches this many positions.
+    pub generators: &'a [Transformation],
+    pub positions: &'a num_bigint::BigUint,
+    /// Elements of that group, which make further goals from the solved position.
+    pub other_goals: &'a [Transformation],
+    /// The most solutions that a position needs.
+    pub wanted: usize,
+    pub memory: u64,
+    pub cache: Option<Cache>,
+    /// The puzzle's and the metric's, for the cache's list.
+    pub names: [&'a str; 2],
+}
+
+/// What is known of a position after a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Finding {
+    /// No solution is shorter.
+    pub lower_bound: usize,
+    /// Those of that length, in term order; none if the search stopped before.
+    pub paths: Vec<Path>,
+}
+
+impl Optimal {
+    /// `None` if the operating system refuses even a page of memory.
+    pub(super) fn new(setting: Setting) -> Option<Self> {
+        Self::with_goals(setting, MAX_GOALS)
+    }
+
+    fn with_goals(setting: Setting, max_goals: usize) -> Option<Self> {
+        let reduced = ReducedPuzzle::new(setting.coloring, setting.generators);
+        let restricted =
+            |all: &[Transformation]| all.iter().map(|it| reduced.restrict(it)).collect_vec();
+        let (terms, generators) = (restricted(setting.terms), restricted(setting.generators));
+        let mut goals = vec![Transformation::identity(&reduced.twists)];
+        goals.extend(restricted(setting.other_goals));
+        let solved = recolorings(&reduced.coloring, max_goals.div_ceil(goals.len()));
+        let move_table_of =
+            |terms: &[_]| Arc::new(MoveTable::new(&reduced, terms, solved.is_none()));
+        let (move_table, canonical) = rayon::join(
+            || move_table_of(&terms),
+            || Arc::new(CanonicalSequences::new(&terms, setting.wanted > 1)),
+        );
+
+        let (two_way, inverses) =
+            (is_two_way(&terms), terms.iter().map(Transformation::inverse).collect_vec());
+        let (outward_move_table, outward_canonical) = match (two_way, setting.wanted) {
+            (true, 1) => (Arc::clone(&move_table), Arc::clone(&canonical)),
+            (true, _) => {
+                (Arc::clone(&move_table), Arc::new(CanonicalSequences::new(&terms, false)))
+            }
+            (false, _) => {
+                (move_table_of(&inverses), Arc::new(CanonicalSequences::new(&inverses, false)))
+            }
+        };
+        let solved = solved.unwrap_or_else(|| vec![reduced.coloring.solved.clone()]);
+        let key = |(solved, goal)| move_table.key(reduced.coloring.apply(solved, goal));
+        let keys = solved.iter().cartesian_product(&goals).map(key).collect_vec();
+        let move_table_bytes = move_table.bytes() * if two_way { 1 } else { 2 };
+        Some(Self {
+            perimeter: Perimeter::new(outward_move_table, outward_canonical, &keys)?,
+            table_cache: TableCache::new(setting.cache, &reduced, [&terms, &goals], setting.names),
+            positions: setting.positions.to_f64().unwrap_or(f64::MAX).min(f64::MAX),
+            memory: setting.memory.saturating_sub(move_table_bytes).max(LEAST_MEMORY) as f64,
+            wanted: setting.wanted,
+            patterns: Vec::new(),
+            costs: CostModel::default(),
+            reduced,
+            terms,
+            generators,
+            goals,
+            move_table,
+            canonical,
+        })
+    }
+
+    /// Solves the positions that `scrambles` make, which are in the group of the terms, as far as
+    /// that takes at most `max_depth` terms. Tables are sized for `weight` times as many positions.
+    pub(super) fn solve(
+        &mut self,
+        scrambles: &[&Transformation],
+        max_depth: usize,
+        weight: f64,
+        control: &Control,
+    ) -> Vec<Finding> {
+        let start = |scramble: &&Transformation| {
+            let scramble = self.reduced.restrict(scramble);
+            Start { key: self.move_table.key(self.position(&scramble)), scramble }
+        };
+        let starts: Vec<Start> = scrambles.par_iter().with_min_len(256).map(start).collect();
+        let mut findings = vec![Finding { lower_bound: 0, paths: Vec::new() }; starts.len()];
+        let mut open = (0..starts.len()).collect_vec();
+        let mut length = 0;
+        while !open.is_empty() && length <= max_depth && control.go_on().is_ok() {
+            let unsolved = open.iter().map(|&index| &starts[index]).collect_vec();
+            let (solutions, next) = match self.prepare(length, open.len(), weight, control) {
+                Some(table) => {
+                    let positions =
+                        unsolved.iter().map(|it| self.position(&it.scramble)).collect_vec();
+                    table.solve(&self.terms, &positions, [max_depth, self.wanted], control)
+                }
+                None => {
+                    let round = self.round(length, control);
+                    let solutions = round.run(&unsolved);
+                    self.learn(length, round.nodes.into_inner() / unsolved.len());
+                    (solutions, length + 1)
+                }
+            };
+            length = length.max(next);
+            for (&index, paths) in open.iter().zip(solutions) {
+                findings[index] =
+                    Finding { lower_bound: paths.first().map_or(length, Vec::len), paths };
+            }
+            open.retain(|&index| findings[index].paths.is_empty());
+        }
+        findings
+    }
+
+    fn round<'a>(&'a self, length: usize, control: &'a Control) -> Round<'a> {
+        let Self { move_table, canonical, perimeter, patterns, wanted, .. } = self;
+        let nanoseconds = self.walk_nanoseconds(length, perimeter.radius(), patterns);
+        let (wanted, nodes) = (*wanted, 0.into());
+        Round {
+            move_table,
+            canonical,
+            perimeter,
+            patterns,
+            length,
+            wanted,
+            nanoseconds,
+            control,
+            nodes,
+        }
+    }
+
+    fn position(&self, scramble: &Transformation) -> Position {
+        self.reduced.coloring.apply(&self.reduced.coloring.solved, scramble)
+    }
+
+    fn group(&self) -> Group {
+        Group::new(&self.reduced.twists, &self.generators)
+    }
+}
+
+/// Every recoloring of the solved position, unless there are over `limit`.
+fn recolorings(coloring: &Coloring, limit: usize) -> Option<Vec<Position>> {
+    let mut all = vec![coloring.solved.clone()];
+    for set in &coloring.interchangeable {
+        let orders = set.iter().permutations(set.len());
+        let recolored = |(order, position): (Vec<&Vec<Kind>>, &Position)| {
+            let mut becomes = (0..coloring.shown_twists.len()).map(Kind::new).collect_vec();
+            for (old, &new) in set.iter().flatten().zip(order.into_iter().flatten()) {
+                becomes[old.index()] = new;
+            }
+            let piece = |piece: &Piece| Piece { kind: becomes[piece.kind.index()], ..*piece };
+            Position { pieces: position.pieces.iter().map(piece).collect() }
+        };
+        (1..=set.len())
+            .try_fold(all.len(), |count, factor| Some(count * factor).filter(|&it| it <= limit))?;
+        all = orders.cartesian_product(&all).map(recolored).collect();
+    }
+    Some(all)
+}
