@@ -208,7 +208,7 @@ fn a_cut_list_of_hardest_positions_says_so() {
 }
 
 #[test]
-fn a_plan_says_that_a_sweep_may_not_fit() {
+fn a_plan_says_that_a_keyed_search_may_not_fit() {
     let plan = |slots| {
         let moves = format!("move S = (1..{slots})\nmove X = (1 2)\nmetric dear = S X*2");
         told(&format!("orbit o {{ 1..{slots} }}\n{moves}"), &["--plan", "--memory=64M"])

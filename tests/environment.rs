@@ -45,7 +45,8 @@ mod limits {
 
     #[test]
     fn memory_that_the_system_refuses_gives_3() {
-        let ended = limited("-d 40000", "solve floppy --threads=1 --input /dev/zero");
+        let ended =
+            limited("-d 40000", "count top-spin --set=n=8000 --set=k=8000 --threads=1 --moves=S");
         assert!(ended.code == 3 && ended.stderr.contains("refuses more memory"), "{ended:?}");
     }
 }

@@ -88,7 +88,7 @@ fn the_help_leaves_out_what_is_refused() {
 #[test]
 fn the_flags_for_how_to_work_are_taken_everywhere() {
     for words in CALLS.iter().filter(|words| words[0] != "lsp") {
-        let done = call(words, &["--threads=1", "--memory=2G", "--quiet"]);
+        let done = call(words, &["--threads=1", "--memory=2G", "--time=1m", "--quiet"]);
         assert!(done.code < 2, "{words:?}: {done:?}");
     }
 }

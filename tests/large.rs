@@ -281,9 +281,9 @@ fn a_search_that_the_disk_cannot_hold_is_refused_before_it_starts() {
 }
 
 #[test]
-fn a_puzzle_with_blocked_moves_is_planned_as_a_sweep_and_keeps_no_files() {
+fn a_puzzle_with_blocked_moves_is_planned_as_a_keyed_search_and_keeps_no_files() {
     let plan = run(&[], &["analyze", "8-puzzle", "--plan", "--format=json"]).json(0);
-    assert_eq!(plan["searches"][0]["choice"]["engine"], "sweep");
+    assert_eq!(plan["searches"][0]["choice"]["engine"], "keyed");
     let refused = run(&[], &["analyze", "8-puzzle", "--checkpoint=c", "--format=csv"]);
     assert_eq!((refused.code, refused.stderr.contains("one process")), (2, true), "{refused:?}");
 }

@@ -1,4 +1,4 @@
-//! The tests of the command, as one program, since each further one takes seconds to build.
+//! The tests of the command and of the public interface, as one program, since each further one takes seconds to build.
 
 mod algs;
 mod analyze;
@@ -20,12 +20,16 @@ mod language_errors;
 #[cfg(unix)]
 mod large;
 mod laws;
+mod library;
+#[cfg(target_os = "linux")]
+mod limits;
 mod method;
 mod notation;
 #[cfg(unix)]
 mod output;
 mod pictures;
 mod scramble;
+mod shipped;
 mod solve;
 mod solve_batch;
 #[cfg(unix)]

@@ -80,7 +80,7 @@ fn moves_confine_the_positions() {
 
 #[test]
 fn bad_arguments_are_refused() {
-    for arguments in [["--count", "2000000"], ["--seed", "x"], ["--format", "csv"]] {
+    for arguments in [["--count", "many"], ["--seed", "x"], ["--format", "csv"]] {
         assert_eq!(run(&[], &[&["scramble", "novice"], &arguments[..]].concat()).code, 2);
     }
 }

@@ -1,6 +1,8 @@
 //! `solve` on many positions, one a line.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
 use serde_json::json;
 
@@ -69,11 +71,44 @@ fn standard_input_is_read_when_no_position_is_given() {
 }
 
 #[test]
-fn errors_name_their_lines_and_nothing_is_solved() {
-    let refused = run("A\n  A X\n(c e)\n(A B)\no: A B c\n", &[]);
-    assert_eq!((refused.code, &refused.stdout[..]), (2, ""));
+fn a_bad_line_costs_only_itself() {
+    let lines = "A\n  A X\n(c e)\n(A B)\no: A B c\nB\n";
+    let text = run(lines, &[]);
     for part in ["in.txt:2:5", "in.txt:3:4", "in.txt:4:1", "--form cycles", "in.txt:5:1"] {
-        assert!(refused.stderr.contains(part), "{part} in {}", refused.stderr);
+        assert!(text.stderr.contains(part), "{part} in {}", text.stderr);
     }
+    let said: Vec<_> = text.stdout.lines().map(|line| line.split(':').next().unwrap()).collect();
+    let expected = ["A'  # line 1", "# line 2", "# line 3", "# line 4", "# line 5", "B'  # line 6"];
+    assert_eq!((text.code, said), (2, expected.into()));
+
+    let results = &run(lines, &["--format=json"]).json(2)["results"];
+    let (error, last) = (&results[1]["error"], &results[5]["solutions"]);
+    let place =
+        json!([error["kind"], error["diagnostics"][0]["line"], error["diagnostics"][0]["column"]]);
+    assert_eq!((place, last), (json!(["input", 2, 5]), &json!(["B'"])));
     assert!(run("(A B)", &["--form", "scramble"]).stdout.contains("line 1: 2 moves"));
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_written() {
+    for format in ["text", "json"] {
+        let (cache, flags) =
+            (tempfile::tempdir().unwrap(), ["solve", "novice", "--format", format]);
+        let mut command = common::command(cache.path());
+        let mut child =
+            command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, mut output) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        for (line, answer) in [("R\r", "R'"), ("\nL2\n", "L2'"), ("L R\n", "R' L'")] {
+            input.write_all(line.as_bytes()).unwrap();
+            let said = output.find(|it| it.as_ref().unwrap().contains("line")).unwrap().unwrap();
+            assert!(said.contains(answer), "{said}");
+            assert!(
+                answer != "R' L'" || said.contains("line 3") || said.contains("\"line\":3"),
+                "{said}"
+            );
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
 }

@@ -63,8 +63,7 @@ impl Puzzle {
     /// let mut options = puzzengine::AnalysisOptions::default();
     /// options.metrics = vec!["slices".into()];
     /// let cube = puzzengine::Puzzle::parse("include \"3x3x3\"\nmetric slices = M M' U U'")?;
-    /// let searched = cube.as_analyzed(&options)?.count()?;
-    /// assert_ne!(searched.positions(), cube.count()?.positions());
+    /// assert!(cube.as_analyzed(&options)?.count()?.to_string().contains("centers"));
     /// # Ok::<(), puzzengine::Error>(())
     /// ```
     pub fn as_analyzed(&self, options: &AnalysisOptions) -> Result<Self, Error> {

@@ -17,7 +17,7 @@ use super::lines::{Entry, Lines, entries};
 use crate::interop::{
     Demands, Scramble, Target, is_scramble_file, placed, read_scrambles, read_target,
 };
-use crate::language::Source;
+use crate::language::{KnownWords, Source};
 use crate::{Answer, Error, Form, Position, Puzzle, ReadError, SolveOptions, Solver};
 
 /// The most bytes that are read at once, and the most lines that are solved together.
@@ -30,6 +30,8 @@ const MEMORY_SHARE: u64 = 4;
 const LINE_BYTES: u64 = 2048;
 const SLOT_BYTES: u64 = 64;
 const TEXT_BYTES: u64 = 32;
+/// The words of so many lines of a longer piece are remembered.
+const LEARNED_LINES: usize = 32;
 /// Lines that are slow to solve come in groups that take about so long.
 const GROUP_TIME: Duration = Duration::from_secs(1);
 
@@ -148,6 +150,7 @@ impl Solver {
     ) -> Result<(), Error> {
         let puzzle = self.puzzle.clone();
         let declared = &puzzle.0.declared;
+        let mut words = KnownWords::default();
         while !lines.has_ended {
             let mut piece = lines.next(bytes)?;
             if pace.asked == 0
@@ -167,8 +170,17 @@ impl Solver {
             {
                 lines.put_back(&piece, open.line_start());
             }
+            if entries.len() > LEARNED_LINES && matches!(form, Form::Any | Form::Scramble) {
+                let sample = entries.iter().step_by(entries.len() / LEARNED_LINES);
+                sample.for_each(|entry| words.learn(declared, entry.text.text()));
+            }
             let ask = |entry: Entry| {
-                let position = puzzle.position(form.given(entry.text.text()));
+                let (text, given) = (entry.text.text(), form.given(entry.text.text()));
+                let known = words.read(declared, text).and_then(|it| declared.scrambled(&it).ok());
+                let position = known.map_or_else(
+                    || puzzle.position(given),
+                    |held| Ok(Position::given(&puzzle, given, held)),
+                );
                 let place = |error: ReadError| {
                     ReadError::from(placed(&error.diagnostics()[0], &entry.excerpt()))
                 };

@@ -89,10 +89,10 @@ pub use puzzengine_search::analysis::AnalysisError;
 pub use puzzengine_search::analysis::{Analysis, AnalysisOptions, Coverage, Cutoff, Table};
 ///
 /// ```
-/// let analysis = puzzengine::Puzzle::load("floppy")?.analyze(&Default::default())?;
+/// let analysis = puzzengine::Puzzle::load("rashkey")?.analyze(&Default::default())?;
 /// let antipode = &analysis.tables[0].antipodes[0];
-/// assert!(antipode.optimal && antipode.class_size == 1);
-/// assert_eq!(analysis.joint.unwrap().hardest[0].example.position, antipode.position);
+/// assert!(antipode.optimal && antipode.scramble.is_some());
+/// assert_eq!(analysis.joint.expect("both metrics reach all").rows, "step");
 /// # Ok::<(), puzzengine::Error>(())
 /// ```
 pub use puzzengine_search::analysis::{Example, Hardest, Joint};

@@ -163,7 +163,7 @@ impl Position {
         Self { puzzle: puzzle.clone(), held, story: None }
     }
 
-    fn given(puzzle: &Puzzle, given: Given, held: Held) -> Self {
+    pub(super) fn given(puzzle: &Puzzle, given: Given, held: Held) -> Self {
         let (form, text) = given.form_and_text();
         let story =
             puzzle.0.declared.fallback.as_ref().map(|_| (form, text.into(), String::new()).into());

@@ -11,6 +11,8 @@ use super::failure::{OUT_OF_RESOURCES, is_json};
 
 /// The program itself takes half of this, so a smaller `--memory` limits only the searches.
 const LEAST_LIMIT: u64 = 32 << 20;
+/// What the program holds once it has read a puzzle of a usual size, at most.
+const USUAL_BYTES: u64 = 12 << 20;
 /// A thread asks the system what the process holds each time that it has taken so much.
 const CHECKED_BYTES: usize = 256 << 10;
 
@@ -64,6 +66,13 @@ fn granted(block: *mut u8) -> *mut u8 {
 /// Holds the process to `bytes` as the system sees it. Only Linux tells that without allocating.
 pub(super) fn limit_resident(bytes: Option<u64>) {
     LIMIT.store(bytes.map_or(0, |bytes| bytes.max(LEAST_LIMIT)), Relaxed);
+}
+
+/// What the process already holds beyond the usual, as after reading a large puzzle, if it has a
+/// limit. It is rounded, so that the same command makes the same plan.
+pub(super) fn excess() -> u64 {
+    let held = resident().filter(|_| LIMIT.load(Relaxed) > 0).unwrap_or(0);
+    held.saturating_sub(USUAL_BYTES).next_multiple_of(USUAL_BYTES / 2)
 }
 
 #[inline]

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use puzzengine::Control;
 
 use super::failure::Failure;
-use super::watchdog;
+use super::{allocator, watchdog};
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
@@ -87,7 +87,8 @@ impl Common {
     }
 
     pub(super) fn untimed_control(&self) -> Control {
-        self.memory.into_iter().fold(watchdog::control(), Control::with_memory)
+        let memory = self.memory.map(|bytes| bytes.saturating_sub(allocator::excess()));
+        memory.into_iter().fold(watchdog::control(), Control::with_memory)
     }
 
     pub(super) fn time_left(&self) -> Option<Duration> {

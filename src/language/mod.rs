@@ -20,6 +20,7 @@ mod include;
 mod interchangeable;
 mod keyword;
 mod kinds;
+mod known_words;
 mod layout;
 pub(crate) mod limits;
 mod load;
@@ -56,6 +57,7 @@ pub(crate) use fragment::{
     code_of, is_facelets, read_held_cycles, read_listing, read_position, read_scramble,
     read_sequence, read_slots, read_terms,
 };
+pub(crate) use known_words::KnownWords;
 #[cfg(test)]
 pub(crate) use load::load_puz;
 pub(crate) use load::{load_from, parse_text};

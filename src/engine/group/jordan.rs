@@ -9,6 +9,9 @@ use puzzengine_model::Transformation;
 
 use crate::mixer::Mixer;
 
+/// Random elements for each bit of the number of slots.
+const TRIES_PER_BIT: usize = 25;
+
 /// Whether it is proven that, within each of `blocks` blocks of `size` slots, the transitive group
 /// of `moves` holds every even permutation.
 pub(crate) fn acts_as_giant(moves: &[Transformation], size: usize, blocks: usize) -> bool {
@@ -56,5 +59,5 @@ pub(crate) fn dividing(primes: &[usize], length: usize) -> Option<usize> {
 
 /// Enough random elements that a giant on `size` slots is missed less than once in 10,000 times.
 pub(crate) fn tries(size: usize) -> usize {
-    25 * size.ilog2() as usize
+    TRIES_PER_BIT * size.ilog2() as usize
 }

@@ -187,9 +187,10 @@ impl Puzzle {
 
     /// What `sequence` does.
     pub fn effect(&self, sequence: &Sequence) -> Transformation {
-        sequence.powers.iter().fold(Transformation::identity(&self.twists), |done, power| {
-            done.then(&self.move_or_rotation(power.of).transformation.power(power.amount))
-        })
+        let powers = sequence.powers.iter();
+        let effects = powers.map(|it| self.move_or_rotation(it.of).transformation.power(it.amount));
+        let effect = effects.reduce(|done, next| done.then(&next));
+        effect.unwrap_or_else(|| Transformation::identity(&self.twists))
     }
 
     /// Every solved position, starting with the first.

@@ -21,7 +21,8 @@ pub struct Arrival {
 /// A permutation of the slots, with twists.
 #[derive(Clone, Debug)]
 pub struct Transformation {
-    arrivals: Vec<Arrival>,
+    /// Shared, since a puzzle with thousands of moves hands them to many who only read them.
+    arrivals: Arc<Vec<Arrival>>,
     twists: Twists,
 }
 
@@ -35,7 +36,7 @@ impl Transformation {
                 .zip(twists.iter())
                 .all(|(to, &count)| { to.twist < count && twists[to.slot.index()] == count })
         );
-        Self { arrivals, twists: Arc::clone(twists) }
+        Self { arrivals: Arc::new(arrivals), twists: Arc::clone(twists) }
     }
 
     pub fn identity(twists: &Twists) -> Self {
@@ -75,12 +76,12 @@ impl Transformation {
     }
 
     pub fn inverse(&self) -> Self {
-        let mut arrivals = self.arrivals.clone();
-        for (slot, to) in self.slots().zip(&self.arrivals) {
+        let mut arrivals = self.arrivals.to_vec();
+        for (slot, to) in self.slots().zip(self.arrivals()) {
             let twist = if to.twist == 0 { 0 } else { self.twists[slot.index()] - to.twist };
             arrivals[to.slot.index()] = Arrival { slot, twist };
         }
-        Self::new(&self.twists, arrivals)
+        if arrivals == self.arrivals() { self.clone() } else { Self::new(&self.twists, arrivals) }
     }
 
     /// What this transformation is once `rotation` has carried it along.

@@ -4,6 +4,7 @@
 //! zero. Schreier's lemma lists enough such sequences, in the form of Knuth's "Efficient
 //! representation of perm groups". Only how often each move occurs in them matters.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
@@ -14,8 +15,15 @@ use super::span::Span;
 /// A permutation, and how often each move occurs in a sequence that makes it.
 #[derive(Clone, Debug)]
 struct Tallied {
-    targets: Vec<usize>,
+    targets: Vec<u16>,
     tally: Vec<u32>,
+}
+
+impl Tallied {
+    /// [`Table::new`] gives up long before the points outgrow 16 bits.
+    fn new(targets: impl IntoIterator<Item = usize>, tally: Vec<u32>) -> Self {
+        Self { targets: targets.into_iter().map(|point| point as u16).collect(), tally }
+    }
 }
 
 /// For each level and point, an element that fixes the points before the level and takes the
@@ -24,7 +32,7 @@ struct Tallied {
 struct Table {
     modulus: u64,
     moves: usize,
-    entries: Vec<Vec<Option<[Tallied; 2]>>>,
+    entries: Vec<BTreeMap<u16, Arc<[Tallied; 2]>>>,
 }
 
 /// A homomorphism from a component's permutations onto a cyclic group.
@@ -65,8 +73,7 @@ impl Character {
 
     /// The value of a permutation, or `None` if the moves cannot make it.
     pub(super) fn value(&self, targets: Vec<usize>) -> Option<u64> {
-        let undone =
-            self.table.sift(Tallied { targets, tally: vec![0; self.table.moves] }, &mut 0)?;
+        let undone = self.table.sift(Tallied::new(targets, vec![0; self.table.moves]), &mut 0)?;
         let terms = undone.iter().zip(&self.amounts).map(|(&count, by)| u64::from(count) * by);
         Some((self.modulus - terms.fold(0, |sum, term| (sum + term) % self.modulus)) % self.modulus)
     }
@@ -78,12 +85,10 @@ impl Table {
     fn new(moves: &[Vec<usize>], known: &Span, budget: &mut WorkLimit) -> Option<(Self, Span)> {
         let (points, modulus) = (moves.first()?.len(), known.modulus());
         budget.spend(16 * points * points + moves.len().pow(3) / 4)?;
-        let identity = Tallied { targets: (0..points).collect(), tally: vec![0; moves.len()] };
-        let mut table =
-            Self { modulus, moves: moves.len(), entries: vec![vec![None; points]; points] };
-        for level in 0..points {
-            table.entries[level][level] = Some([identity.clone(), identity.clone()]);
-        }
+        let identity = Tallied::new(0..points, vec![0; moves.len()]);
+        let identity = Arc::new([identity.clone(), identity]);
+        let entries = (0..points).map(|level| [(level as u16, Arc::clone(&identity))].into());
+        let mut table = Self { modulus, moves: moves.len(), entries: entries.collect() };
         let most = BigUint::from(modulus).pow(moves.len() as u32) / known.size();
         let mut relations = Span::new(modulus, moves.len());
         let mut generators: Vec<Vec<Tallied>> = vec![Vec::new(); points];
@@ -91,7 +96,7 @@ impl Table {
         let mut open: Vec<(usize, Tallied, bool)> = Vec::new();
         for (number, targets) in moves.iter().enumerate() {
             let tally = (0..moves.len()).map(|other| u32::from(other == number)).collect();
-            open.push((0, Tallied { targets: targets.clone(), tally }, true));
+            open.push((0, Tallied::new(targets.iter().copied(), tally), true));
         }
         while let Some((level, element, offered)) = open.pop() {
             let (waiting, mut products) = (open.len(), 1);
@@ -99,17 +104,17 @@ impl Table {
                 if let Some(tally) = table.sift(element.clone(), &mut products) {
                     (!relations.insert(tally) || relations.size() < most).then_some(())?;
                 } else {
-                    let cosets = table.entries[level].iter().flatten();
-                    open.extend(cosets.map(|[each, _]| (level, table.then(each, &element), false)));
+                    let cosets = table.entries[level].values();
+                    open.extend(cosets.map(|each| (level, table.then(&each[0], &element), false)));
                     generators[level].push(element);
                 }
-            } else if let Some([_, back]) = &table.entries[level][element.targets[level]] {
-                open.push((level + 1, table.then(&element, back), true));
+            } else if let Some(coset) = table.entries[level].get(&element.targets[level]) {
+                open.push((level + 1, table.then(&element, &coset[1]), true));
             } else {
                 let next = generators[level].iter().map(|each| table.then(&element, each));
                 open.extend(next.map(|product| (level, product, false)));
                 let (point, back) = (element.targets[level], table.inverse(&element));
-                table.entries[level][point] = Some([element, back]);
+                table.entries[level].insert(point, Arc::new([element, back]));
             }
             products += 8 * (open.len() - waiting);
             budget.spend(products * (points + moves.len() + 32) + relations.take_work() / 4)?;
@@ -120,8 +125,8 @@ impl Table {
     /// The tally that is left once the table has undone `element`, if it can.
     fn sift(&self, mut element: Tallied, products: &mut usize) -> Option<Vec<u32>> {
         for (level, entries) in self.entries.iter().enumerate() {
-            if element.targets[level] != level {
-                element = self.then(&element, &entries[element.targets[level]].as_ref()?[1]);
+            if usize::from(element.targets[level]) != level {
+                element = self.then(&element, &entries.get(&element.targets[level])?[1]);
                 *products += 1;
             }
         }
@@ -132,14 +137,22 @@ impl Table {
         let mut tally = first.tally.clone();
         add_multiple(&mut tally, &second.tally, 1, self.modulus);
         Tallied {
-            targets: first.targets.iter().map(|&point| second.targets[point]).collect(),
+            targets: first
+                .targets
+                .iter()
+                .map(|&point| second.targets[usize::from(point)])
+                .collect(),
             tally,
         }
     }
 
     fn inverse(&self, element: &Tallied) -> Tallied {
         let mut targets = vec![0; element.targets.len()];
-        element.targets.iter().enumerate().for_each(|(from, &to)| targets[to] = from);
+        element
+            .targets
+            .iter()
+            .enumerate()
+            .for_each(|(from, &to)| targets[usize::from(to)] = from as u16);
         Tallied { targets, tally: scaled(&element.tally, self.modulus - 1, self.modulus) }
     }
 }

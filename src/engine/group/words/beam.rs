@@ -23,6 +23,8 @@ const MIN_WEIGHT: usize = UNIT / 8;
 const MAX_STAGE_POINTS: usize = 1 << 22;
 /// About the most bytes for the attempts of one stage.
 const MAX_BEAM_BYTES: usize = 1 << 27;
+/// What a node of the beam takes besides its slots and its word, in work and in bytes alike.
+const NODE_OVERHEAD: usize = 200;
 
 /// Routes, and what they need to solve one coloring.
 #[derive(Debug)]
@@ -89,10 +91,13 @@ impl Beam {
             let ahead = self.guides[stage + 1..].iter().take(guide.weights.len());
             let lookups: usize = ahead.map(|next| next.servers.len().div_ceil(2)).sum();
             let routes = stages[stage].lists.iter().map(Vec::len).max().unwrap_or(1);
-            routes * guide.servers.len().div_ceil(2) * (lookups + 4) + 8 * slots + length + 200
+            routes * guide.servers.len().div_ceil(2) * (lookups + 4)
+                + 8 * slots
+                + length
+                + NODE_OVERHEAD
         };
         let each: usize = self.guides.iter().enumerate().map(of_stage).sum();
-        (work / each.max(1)).min(MAX_BEAM_BYTES / (8 * slots + 8 * length + 200)).max(1)
+        (work / each.max(1)).min(MAX_BEAM_BYTES / (8 * slots + 8 * length + NODE_OVERHEAD)).max(1)
     }
 
     /// A sequence that solves what `element` of `group` makes of the solved coloring. All but the

@@ -22,6 +22,8 @@ const MAX_WORK: usize = 1 << 28;
 const SLACK: usize = 4;
 /// Powers of a generator of greater order are all taken to cost 1.
 const MAX_PRICED_ORDER: i64 = 128;
+/// An entry gets the square of the bits of the group's order, over this, in routes.
+const SQUARED_BITS_PER_ROUTE: usize = 40;
 
 /// The tables of [`ShortWords`], widened and priced in a metric.
 #[derive(Debug)]
@@ -101,7 +103,8 @@ impl Routes {
 
         let entries: usize = words.tables.iter().map(|table| table.entries.len()).sum();
         let slots = words.alphabet.empty.element.arrivals().len();
-        let most = (MAX_ROUTE_SLOTS / (entries * slots).max(1)).min(bits * bits / 40);
+        let most =
+            (MAX_ROUTE_SLOTS / (entries * slots).max(1)).min(bits * bits / SQUARED_BITS_PER_ROUTE);
         let most = most.clamp(1, MAX_ROUTES);
         let work = (entries * (most - 1)).saturating_mul(WORK_PER_ROUTE).min(MAX_WORK);
         let speller = &words.alphabet.speller();

@@ -17,6 +17,9 @@ const MAX_SUPPORT: usize = 12;
 const MAX_CONJUGATES: usize = 1 << 19;
 /// The most repeats of a short word that are tried.
 const MAX_REPEATS: usize = 1 << 10;
+/// The work of a conjugate: for itself, and for each slot that it touches.
+const CONJUGATE_WORK: usize = 30;
+const SLOT_WORK: usize = 5;
 
 /// For each cell, the words that move a piece in it and that no other beats both in length and in
 /// the pieces touched. Each comes after its number of pieces, the fewest first.
@@ -124,7 +127,7 @@ pub(super) fn offer_conjugates(tables: &mut Tables, speller: &Speller, word: &Wo
             let known = &found[index].arrivals;
             spent += known.len();
             if known.iter().any(|&(from, _)| turn.touches(from)) {
-                spent += 30 + 5 * known.len();
+                spent += CONJUGATE_WORK + SLOT_WORK * known.len();
                 arrivals.clear();
                 arrivals.extend(known.iter().map(|&(from, to)| {
                     let (start, end) = (turn.arrival(from), turn.arrival(to.slot));

@@ -8,6 +8,9 @@ use puzzengine_model::{MoveId, Power, Slot, Transformation, Twists};
 
 /// About the most turns that are listed. Larger powers of a move still come about by merging.
 const MAX_TURNS: usize = 256;
+/// The work of making a word: for itself, and for each power. A slot counts as 1.
+const WORD_WORK: usize = 50;
+const POWER_WORK: usize = 3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Word {
@@ -109,7 +112,9 @@ impl Speller<'_> {
     }
 
     fn charge(&self, word: Word) -> Word {
-        self.work.set(self.work.get() + 50 + word.element.arrivals().len() + 3 * word.len());
+        self.work.set(
+            self.work.get() + WORD_WORK + word.element.arrivals().len() + POWER_WORK * word.len(),
+        );
         word
     }
 

@@ -14,6 +14,11 @@ use crate::geometry::{Outline, Placement, Point, Shape};
 use crate::lean::LeanSort;
 use crate::{Arrival, Patch, Slot, Transformation, Twists};
 
+/// Two areas are one if they differ by this share. So much of a disk's squared radius may stay
+/// unfilled.
+const SAME_AREA: f64 = 1e-3;
+const UNFILLED: f64 = 1e-6;
+
 /// A puzzle with no names. Slots are numbered orbit by orbit, and the largest orbit is first.
 pub struct Mechanism {
     pub orbits: Vec<CutOrbit>,
@@ -153,7 +158,7 @@ fn images(disks: &[Disk], pieces: &[Piece]) -> Option<Vec<Vec<usize>>> {
         {
             let centroid = piece.centroid.turned_about(disk.rim.centre, disk.degrees());
             let is_like = |&other: &usize| {
-                (pieces[other].area - piece.area).abs() <= 1e-3 * piece.area.min(1e-3)
+                (pieces[other].area - piece.area).abs() <= SAME_AREA * piece.area.min(SAME_AREA)
                     && pieces[other].disks.contains(&nth)
             };
             // A ring and what it surrounds can agree in both.
@@ -166,7 +171,7 @@ fn images(disks: &[Disk], pieces: &[Piece]) -> Option<Vec<Vec<usize>>> {
             images.push(image);
             unfilled -= piece.area;
         }
-        (unfilled.abs() < 1e-6 * disk.rim.radius.powi(2)).then_some(())?;
+        (unfilled.abs() < UNFILLED * disk.rim.radius.powi(2)).then_some(())?;
     }
     Some(images)
 }

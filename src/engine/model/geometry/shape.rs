@@ -4,6 +4,11 @@ use itertools::iproduct;
 
 use super::{Bounds, Outline, Point};
 
+/// A centroid with this share of the size around it stays the middle. So does one with that share
+/// of the most room.
+const ROOMY: f64 = 0.3;
+const NEARLY_ROOMIEST: f64 = 0.7;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub outline: Outline,
@@ -25,7 +30,7 @@ impl Shape {
         let (_, centroid) = outline.area_and_centroid();
         let (mut middle, mut most) = (centroid, room(centroid));
         // The centroid respects the shape's symmetry, so only a much roomier point replaces it.
-        if most < 0.3 * bounds.size().x.min(bounds.size().y) {
+        if most < ROOMY * bounds.size().x.min(bounds.size().y) {
             let (mut best, mut best_room) = (bounds.low + bounds.size() * 0.5, f64::MIN);
             for step in [0.1, 0.02].map(|share| bounds.size() * share) {
                 let start = best;
@@ -37,7 +42,7 @@ impl Shape {
                     }
                 }
             }
-            if most < 0.7 * best_room {
+            if most < NEARLY_ROOMIEST * best_room {
                 (middle, most) = (best, best_room);
             }
         }

@@ -1,11 +1,11 @@
-//! The cost model. Its constants are nanoseconds on one core of a 2021 server, fitted to the
-//! benchmarks.
+//! The cost model: what each engine takes on a task, at the rates in `rates`.
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 use puzzengine_model::Transformation;
 
 use super::cuts::SizedCut;
+use super::rates::*;
 use super::splits::SizedSplit;
 use super::streaming::Flow;
 use super::{Room, Task};
@@ -82,7 +82,7 @@ impl Cost {
 impl MetricLoad {
     /// Those of one row in a dense level.
     fn pulls(&self) -> f64 {
-        self.alone + 2.2 * self.families
+        self.alone + FAMILY_PULLS * self.families
     }
 }
 
@@ -96,7 +96,7 @@ impl Workload {
             let count = terms.len() as f64;
             let siblings = families.first().map_or(1, Vec::len) as f64;
             // Growth near the peak is well below that of the first levels.
-            let growth = (0.6 * (count - siblings)).max(1.6);
+            let growth = (PEAK_GROWTH_SHARE * (count - siblings)).max(LEAST_GROWTH);
             let levels = positions.log(growth) + 2.0;
             MetricLoad {
                 terms: count,
@@ -106,7 +106,7 @@ impl Workload {
                 growth,
                 two_way: streaming.is_some() && is_two_way(terms),
                 levels,
-                dense_levels: levels.min(3.0 + 200f64.log(growth) * 1.3),
+                dense_levels: levels.min(PEAK_LEVELS + DENSE_FROM.log(growth) * DENSE_STRETCH),
             }
         };
         let most_terms = metrics.iter().map(Vec::len).max().unwrap_or(0) as f64;
@@ -127,7 +127,11 @@ impl Workload {
                 .map(|set| factorial(set.len()))
                 .product(),
             key_words,
-            untabulated: if key_words > 4.0 { 4.0 * reduced.twists.len() as f64 } else { 0.0 },
+            untabulated: if key_words > TABULATED_WORDS {
+                UNTABULATED_SLOT * reduced.twists.len() as f64
+            } else {
+                0.0
+            },
             threads: rayon::current_num_threads() as f64,
             memory: memory as f64,
             streaming,
@@ -147,7 +151,7 @@ impl Workload {
     }
 
     pub(super) fn cost(&self, nanoseconds: f64, bytes: f64) -> Cost {
-        let seconds = nanoseconds * 1e-9 / self.threads.min(1.0 + nanoseconds / 1e6);
+        let seconds = nanoseconds * 1e-9 / self.threads.min(1.0 + nanoseconds / THREAD_WORTH);
         Cost { seconds, bytes, flow: Flow::default() }
     }
 
@@ -161,39 +165,47 @@ impl Workload {
 
     /// Lower is better: the time, unless the memory is more than it should be.
     pub(super) fn rank(&self, cost: Cost, memory: u64) -> f64 {
-        let comfortable =
-            comfortable_bytes(self.positions as u64, if self.is_joint() { 5 } else { 0 });
+        let comfortable = comfortable_bytes(
+            self.positions as u64,
+            if self.is_joint() { DISTANCE_BITS as usize } else { 0 },
+        );
         let beyond = |bytes: u64| (cost.bytes / bytes as f64).max(1.0);
         cost.seconds
             * beyond(comfortable).powi(3)
-            * if cost.fits(memory) { 1.0 } else { 1e3 * beyond(memory) }
+            * if cost.fits(memory) { 1.0 } else { UNFITTING_PENALTY * beyond(memory) }
     }
 
     pub(super) fn hash(&self) -> Cost {
         Cost {
-            seconds: self.visited * self.all_terms() * 400e-9,
-            bytes: self.visited * (100.0 + 160.0 * self.key_words),
+            seconds: self.visited * self.all_terms() * HASH_SECONDS,
+            bytes: self.visited * (HASH_BYTES + HASH_WORD_BYTES * self.key_words),
             flow: Flow::default(),
         }
     }
 
     pub(super) fn frontier(&self) -> Cost {
-        let each = 30.0 * self.key_words
+        let each = FRONTIER_WORD * self.key_words
             + 2.0 * self.untabulated
-            + if self.recolorings > 1.0 { 300.0 } else { 0.0 };
-        let kept = if self.is_joint() { 2.5 } else { 1.5 };
+            + if self.recolorings > 1.0 { FRONTIER_RECOLORING } else { 0.0 };
+        let kept = if self.is_joint() { FRONTIER_JOINT_KEPT } else { FRONTIER_KEPT };
         let bytes = self.visited * 8.0 * self.key_words * kept / self.symmetries;
         self.cost(self.visited * self.all_terms() * each / self.symmetries.cbrt(), bytes)
     }
 
-    pub(super) fn two_bit_seconds(&self, ranks: f64) -> f64 {
-        let scans: f64 = self.metrics.iter().map(|metric| metric.levels * ranks / 32.0).sum();
-        let each = self.untabulated + if self.recolorings > 1.0 { 60.0 } else { 12.0 };
-        self.cost(1e6 + scans + self.visited * self.all_terms() * each, 0.0).seconds
+    pub(super) fn two_bit_seconds(&self, ordinals: f64) -> f64 {
+        let scans: f64 =
+            self.metrics.iter().map(|metric| metric.levels * ordinals / TWO_BIT_WORD).sum();
+        let each = self.untabulated
+            + if self.recolorings > 1.0 { TWO_BIT_RECOLORED } else { TWO_BIT_NEIGHBOUR };
+        self.cost(TWO_BIT_START + scans + self.visited * self.all_terms() * each, 0.0).seconds
     }
 
     pub(super) fn two_bit(&self, problem: &Problem, indexing: &Indexing) -> Cost {
-        let bytes = TwoBitSearch::memory(problem, indexing, if self.is_joint() { 5 } else { 0 });
+        let bytes = TwoBitSearch::memory(
+            problem,
+            indexing,
+            if self.is_joint() { DISTANCE_BITS } else { 0 },
+        );
         Cost {
             seconds: self.two_bit_seconds(indexing.size() as f64),
             bytes: bytes as f64,
@@ -211,30 +223,36 @@ impl Workload {
         // Between many classes, most steps reorder the columns as an earlier one did.
         let reorderings = steps / classes.sqrt();
         let products = maps.min(reorderings * labels);
-        let reduce = if self.recolorings > 1.0 { 250.0 } else { 4.0 };
-        let far = if rows > 200_000.0 { 20.0 } else { 0.0 };
-        let set_up = 500_000.0
-            + links * (25.0 + far + (reduce + self.untabulated) * symmetries)
-            + rows * 100.0
-            + (steps * (7.0 + self.untabulated) + reorderings * 25.0 + products * 4.0) * width
-            + maps * 150.0;
-        let tables = rows * 40.0
-            + links * 9.0
+        let reduce = if self.recolorings > 1.0 { IMAGE_RECOLORED } else { IMAGE };
+        let far = if rows > CACHED_ROWS { LINK_MISS } else { 0.0 };
+        let set_up = MATRIX_START
+            + links * (LINK + far + (reduce + self.untabulated) * symmetries)
+            + rows * ROW
+            + (steps * (STEP_COLUMN + self.untabulated)
+                + reorderings * REORDERING_COLUMN
+                + products * PRODUCT_COLUMN)
+                * width
+            + maps * MAP;
+        let tables = rows * ROW_BYTES
+            + links * LINK_BYTES
             + classes * width * 8.0 * self.key_words
-            + (reorderings + products) * (2.0 * width + 150.0);
-        let building = tables + rows * 28.0 + links * 8.0 + classes * self.terms * labels * 16.0;
+            + (reorderings + products) * (2.0 * width + MAP_BYTES);
+        let building = tables
+            + rows * BUILDING_ROW_BYTES
+            + links * BUILDING_LINK_BYTES
+            + classes * self.terms * labels * BUILDING_ROUTE_BYTES;
 
-        let parts = ((1.0 + 256.0 * classes / rows) * labels.powf(0.75))
+        let parts = ((1.0 + BAND * classes / rows) * labels.powf(MAPS_EXPONENT))
             .min(rows)
-            .min(14.0 + 256.0 * products / self.terms / rows)
-            .min(256.0);
+            .min(PASS_MAPS + BAND * products / self.terms / rows)
+            .min(BAND);
         let padded = 64.0 * Shape::stride(split.width) as f64;
-        let pull = (rows / 256.0).ceil().max(self.threads)
-            * (padded * cache_slowdown(padded) * (3.0 + 0.5 * parts))
-            + rows * 14.0;
+        let pull = (rows / BAND).ceil().max(self.threads)
+            * (padded * cache_slowdown(padded) * (PULL_COLUMN + PULL_MAP * parts))
+            + rows * PULL_ROW;
         let level = |metric: &MetricLoad| {
             metric.dense_levels * (metric.pulls() + 2.0) * pull
-                + metric.levels * rows * (8.0 + 1.5 * metric.terms)
+                + metric.levels * rows * (SPARSE_ROW + SPARSE_LINK * metric.terms)
         };
         let size = MatrixSize {
             rows: rows as u64,
@@ -261,18 +279,23 @@ impl Workload {
         };
         let links = rows * sums(|ways| ways).fold(0.0, f64::max);
         let routes = sums(|ways| ways * ways).fold(0.0, f64::max);
-        let set_up =
-            500_000.0 + rows * 200.0 + links * 30.0 + routes * (columns * 5.0 + classes * 400.0);
-        let tables =
-            rows * 34.0 + links * 8.0 + columns * 20.0 + routes * (columns * 3.0 + classes * 200.0);
+        let set_up = MATRIX_START
+            + rows * CUT_ROW
+            + links * CUT_LINK
+            + routes * (columns * CUT_ROUTE_COLUMN + classes * CUT_ROUTE);
+        let tables = rows * CUT_ROW_BYTES
+            + links * CUT_LINK_BYTES
+            + columns * CUT_COLUMN_BYTES
+            + routes * (columns * CUT_ROUTE_COLUMN_BYTES + classes * CUT_ROUTE_BYTES);
 
         let padded = cells + rows * 64.0;
-        let vectors = padded / 256.0 + columns / 2.0;
-        let pull = vectors * 4.0 * cache_slowdown(cells / rows) + rows * 20.0;
+        let vectors = padded / BAND + columns / 2.0;
+        let pull = vectors * CUT_PULL_VECTOR * cache_slowdown(cells / rows) + rows * CUT_PULL_ROW;
         // A term that takes nothing across the cut seldom needs its columns mapped.
-        let pulls = sums(|ways| if ways > 1.0 { ways + 1.0 } else { 0.6 });
+        let pulls = sums(|ways| if ways > 1.0 { ways + 1.0 } else { CUT_UNMAPPED_PULLS });
         let level = |(metric, pulls): (&MetricLoad, f64)| {
-            metric.dense_levels * (pulls + 2.0) * pull + metric.levels * rows * (8.0 + 2.0 * pulls)
+            metric.dense_levels * (pulls + 2.0) * pull
+                + metric.levels * rows * (SPARSE_ROW + CUT_SPARSE_LINK * pulls)
         };
         let size = MatrixSize {
             rows: rows as u64,
@@ -295,5 +318,5 @@ impl Workload {
 
 /// Past the second-level cache, a band's two buffers slow down.
 fn cache_slowdown(width: f64) -> f64 {
-    (width / 6000.0).clamp(1.0, 6.0).sqrt()
+    (width / CACHED_WIDTH).clamp(1.0, UNCACHED_FACTOR).sqrt()
 }

@@ -16,6 +16,8 @@ use crate::space::matrix::{MAX_WIDTH, SlotSplit, SlotSplitSize};
 
 /// Trying one slot for one term takes about this long.
 const SECONDS_PER_TRIAL: f64 = 10e-9;
+/// Looking for a cut may take one part in so many of the search.
+const LOOKING_SHARE: f64 = 50.0;
 
 /// A cut, with its size.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,7 +52,7 @@ pub(super) fn best(
     let looking = SECONDS_PER_TRIAL * (slots.pow(3) * terms.len()) as f64;
     if packing.words() > 1
         || !reduced.coloring.interchangeable.is_empty()
-        || to_beat < 50.0 * looking.max(1e-3)
+        || to_beat < LOOKING_SHARE * looking.max(1e-3)
     {
         return None;
     }

@@ -5,6 +5,7 @@ mod cost;
 mod cuts;
 mod engines;
 mod layout;
+mod rates;
 mod splits;
 mod streaming;
 

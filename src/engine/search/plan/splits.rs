@@ -26,6 +26,8 @@ const PLANNING_SHARE: f64 = 0.05;
 const MAX_SIZED: usize = 1500;
 /// Splits to fall back on, should the best turn out too large.
 const KEPT: usize = 3;
+/// The first split is not sized unless the search to beat takes so many times as long.
+const SIZING_RATIO: f64 = 20.0;
 
 /// A split, with its size from the group.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,7 +95,7 @@ pub(super) fn promising(
 ) -> Vec<(SizedSplit, Cost)> {
     let reduced = &task.problem.reduced;
     let seconds_to_size = SECONDS_PER_SLOT_TO_SIZE * reduced.twists.len() as f64;
-    if to_beat < 20.0 * seconds_to_size {
+    if to_beat < SIZING_RATIO * seconds_to_size {
         return Vec::new();
     }
     let steps = steps(task);

@@ -14,6 +14,8 @@ const COPY_NANOSECONDS: f64 = 0.3;
 const CACHED_BYTES: f64 = 4e9;
 /// Finding the routes, for each link.
 const ROUTE_NANOSECONDS: f64 = 50.0;
+/// The most that a position takes in a layer of lists.
+const LISTED_BYTES: f64 = 10.0;
 
 /// The bytes that a search keeps on disk and moves.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -67,7 +69,7 @@ impl Workload {
         // How many blocks ask for a row that so many links lead to.
         let copies = |links: f64| blocks * (1.0 - (1.0 - 1.0 / blocks).powf(links));
 
-        let layer = size.layer_bytes().min(10.0 * self.visited);
+        let layer = size.layer_bytes().min(LISTED_BYTES * self.visited);
         let (mut flow, mut all_levels) = (Flow::default(), 0.0);
         for metric in &self.metrics {
             let (levels, unions) = (metric.layers() * layer, unions_of(metric));

@@ -86,6 +86,9 @@ impl ReducedPuzzle {
 
     /// What a product of the reduced puzzle's moves does to the reduced puzzle's slots.
     pub fn restrict(&self, transformation: &Transformation) -> Transformation {
+        if *transformation.twists() == self.twists {
+            return transformation.clone();
+        }
         let arrivals = self.puzzle_slots.iter().map(|&from| {
             let Arrival { slot, twist } = transformation.arrival(from);
             let slot = Slot::new(self.puzzle_slots.partition_point(|&other| other < slot));

@@ -31,6 +31,9 @@ const LETDOWN: f64 = 4.0;
 const MAX_LETDOWNS: i32 = 8;
 /// The share of the memory that the perimeter may take, the rest being kept for pruning tables.
 const PERIMETER_SHARE: f64 = 0.75;
+/// The least and the most walks that a position is taken to need.
+const LEAST_WALKS: f64 = 0.3;
+const MOST_WALKS: f64 = 2.5;
 
 /// What the estimates go by.
 #[derive(Default)]
@@ -139,8 +142,8 @@ impl Optimal {
     /// positions lie deeper there are more to come, and once they have many solutions a walk ends
     /// early.
     fn share_walked(&self, length: usize) -> f64 {
-        let least = if self.wanted > 1 { 1.0 } else { 0.3 };
-        (self.positions / self.costs.sequences[length]).clamp(least, 2.5)
+        let least = if self.wanted > 1 { 1.0 } else { LEAST_WALKS };
+        (self.positions / self.costs.sequences[length]).clamp(least, MOST_WALKS)
     }
 
     fn room(&self) -> f64 {

@@ -10,6 +10,12 @@ use super::unions::Unions;
 use crate::space::matrix::{Link, Matrix, Row, Shape};
 use crate::store::{SharedWords, Words};
 
+/// The bytes of a row while its stages are made: for each family, for each other link, and for
+/// itself.
+const FAMILY_BYTES: usize = 28;
+const LINK_BYTES: usize = 20;
+const ROW_BYTES: usize = 50;
+
 /// The two passes.
 pub(super) struct SharedCycles {
     union_shape: Shape,
@@ -29,7 +35,9 @@ impl SharedCycles {
     ) -> Option<Self> {
         let rows = matrix.shape.rows();
         let unions = Unions::find(matrix, metric, terms, |unions| {
-            let row_bytes = (rows * (28 * unions.families() + 20 * unions.alone.len() + 50)) as u64;
+            let row_bytes = (rows
+                * (FAMILY_BYTES * unions.families() + LINK_BYTES * unions.alone.len() + ROW_BYTES))
+                as u64;
             let union_bytes =
                 8 * Shape::stride(matrix.shape.max_width()) + 8 * unions.longest() + 32;
             Some(room.checked_sub(row_bytes)? / union_bytes as u64)

@@ -13,6 +13,8 @@ pub struct MatrixSize {
 
 /// The planes that the first metric's distances are expected to take: enough for a diameter of 31.
 const USUAL_DISTANCE_PLANES: f64 = 5.0;
+/// What is comfortable whatever the puzzle: 200 MB, less what the rest of the program needs.
+const COMFORTABLE_BYTES: u64 = 140_000_000;
 
 impl MatrixSize {
     /// The most cells that the lists of two sparse levels may hold together.
@@ -42,8 +44,8 @@ impl MatrixSize {
     }
 }
 
-/// The memory up to which the search takes what it could do without: 200 MB, less what the rest of
-/// the program needs, and for each position 3 bits and those of a joint table's first distance.
+/// The memory up to which the search takes what it could do without: a fixed part,
+/// and for each position 3 bits and those of a joint table's first distance.
 pub fn comfortable_bytes(positions: u64, distance_bits: usize) -> u64 {
-    (positions / 8).saturating_mul(3 + distance_bits as u64).saturating_add(140_000_000)
+    (positions / 8).saturating_mul(3 + distance_bits as u64).saturating_add(COMFORTABLE_BYTES)
 }

@@ -12,7 +12,7 @@ use puzzengine_model::{Control, Piece, Position, Slot, Stop, Transformation};
 use rayon::prelude::*;
 
 use super::classes::{ClassChange, Classes, FxIndexSet, solved_class};
-use super::rows::{Reducer, Rows};
+use super::rows::{FINDING_LINK_BYTES, FINDING_ROW_BYTES, Reducer, Rows};
 use super::view::recolored;
 use super::{
     Cell, ColumnMap, ColumnMaps, Links, MapId, Matrix, NoMatrix, Numbering, Row, Shape, Views,
@@ -23,6 +23,8 @@ use crate::space::{Symmetries, Symmetry};
 
 /// The links of so many rows are put in their new places together.
 const BATCH_ROWS: usize = 64;
+/// What a product of reorderings takes in the list of them.
+const PRODUCT_BYTES: u64 = 80;
 
 impl<'a> Matrix<'a> {
     /// The matrix of `views`. By `group`, rows have `row_values` values, each with `width` columns.
@@ -44,8 +46,10 @@ impl<'a> Matrix<'a> {
         let mut rows = rows?;
         let recolorings = reducer.into_recolorings(&mut rows);
         let count = rows.keys.len();
-        let control =
-            &control.less(rows.keys.bytes() + count as u64 * (48 + 17 * terms.len() as u64));
+        let control = &control.less(
+            rows.keys.bytes()
+                + count as u64 * (FINDING_ROW_BYTES + FINDING_LINK_BYTES * terms.len() as u64),
+        );
 
         let columns = &views.columns;
         let mut operations: Vec<KeyMap> =
@@ -215,7 +219,7 @@ impl Routes<'_> {
             let map =
                 |product: &Vec<usize>| ColumnMap::new(self.classes.destinations(product), width);
             ids.extend(maps.add(par_map(batch, map)));
-            control.hold(maps.bytes() + 80 * products.len() as u64)?;
+            control.hold(maps.bytes() + PRODUCT_BYTES * products.len() as u64)?;
         }
         let map_of_route = product_of_route
             .into_iter()

@@ -17,6 +17,10 @@ use crate::space::Symmetry;
 /// Threads look up the neighbours of this many rows, and then the new ones are numbered.
 const BLOCK_ROWS: usize = 8192;
 const TASK_ROWS: usize = 128;
+/// The bytes of a row and of a link while they are found. Links are held twice while they are put
+/// in order.
+pub(super) const FINDING_ROW_BYTES: u64 = 48;
+pub(super) const FINDING_LINK_BYTES: u64 = 17;
 
 /// Takes a row value to the one that is kept: the least of its images.
 pub(super) struct Reducer<'a> {
@@ -147,8 +151,8 @@ impl Rows {
         let (view, order) = (&reducer.views.rows, reducer.symmetries.len());
         let (words, per_row) = (view.packing.words(), terms.len());
         let moves: Vec<KeyMap> = terms.iter().map(|term| view.packing.moving(term)).collect();
-        // The links are held twice while they are put in order.
-        let bytes_each = KeySet::bytes_each(words) + 48 + 17 * per_row as u64;
+        let bytes_each =
+            KeySet::bytes_each(words) + FINDING_ROW_BYTES + FINDING_LINK_BYTES * per_row as u64;
         let most_rows = values.min((control.room() / bytes_each) as usize).min(Row::MAX as usize);
         let expected = (values / order + values / order / 16).clamp(1, most_rows.max(1));
         let mut rows = Self {

@@ -12,6 +12,19 @@ const LEAST_LEVELS: f64 = 3.0;
 const ROUTE_BYTES: f64 = 16.0;
 /// Each block reads the whole of the last level, so the time grows with their number.
 const MAX_BLOCKS: f64 = 256.0;
+/// Unions get this margin over what they would take if no row were symmetric.
+const UNION_MARGIN: f64 = 1.2;
+/// A thread's bytes for each word of its buffer: the word, and its share of a list of cache lines.
+const BUFFER_WORD_BYTES: f64 = 9.5;
+/// With unions there are so many times as many routes, and so many bytes for each link to find
+/// them.
+const UNION_ROUTES: f64 = 1.8;
+const UNION_FINDING_BYTES: f64 = 4.0;
+/// A layer has about so many chunks, of at least a page.
+const CHUNKS: f64 = 256.0;
+const LEAST_CHUNK_BYTES: f64 = 4096.0;
+/// The share of a layer that may wait for those that share its volume.
+pub(super) const WAITING_LAYER: f64 = 0.25;
 
 /// Where the levels of a streamed search lie.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +77,7 @@ impl StreamSize {
     /// The planes that the unions of a metric are allowed: a little more than if no row were
     /// symmetric.
     pub fn unions_of(terms: &[Transformation]) -> f64 {
-        power_families(terms).iter().map(|family| 1.2 / (family.len() + 1) as f64).sum()
+        power_families(terms).iter().map(|family| UNION_MARGIN / (family.len() + 1) as f64).sum()
     }
 
     /// The most that one level takes.
@@ -80,7 +93,7 @@ impl StreamSize {
     /// The layers that must fit at once, where old levels need not be kept. A quarter of one may
     /// wait for those that share its volume.
     pub fn least_layers(&self) -> f64 {
-        LEAST_LEVELS + self.unions + 0.25
+        LEAST_LEVELS + self.unions + WAITING_LAYER
     }
 
     /// The least memory for each rank, besides the matrix.
@@ -120,7 +133,9 @@ impl StreamSize {
 
     /// Long enough for a disk, and short enough to share out.
     fn chunk_bytes(&self) -> f64 {
-        (self.layer_bytes() / 256.0).clamp(4096.0, f64::from(2 << 20)).max(self.row_bytes())
+        (self.layer_bytes() / CHUNKS)
+            .clamp(LEAST_CHUNK_BYTES, f64::from(2 << 20))
+            .max(self.row_bytes())
     }
 
     fn row_bytes(&self) -> f64 {
@@ -137,12 +152,13 @@ impl StreamSize {
 
     fn thread_bytes(&self) -> f64 {
         // With a list of the cache lines of a band.
-        9.5 * Delivery::buffer_words(self.max_width) as f64 + 3.0 * self.chunk_bytes()
+        BUFFER_WORD_BYTES * Delivery::buffer_words(self.max_width) as f64 + 3.0 * self.chunk_bytes()
     }
 
     /// The routes, the table from which those of the unions are made, and the threads' buffers.
     fn fixed_bytes(&self, threads: usize) -> f64 {
-        let (routes, finding) = if self.unions > 0.0 { (1.8, 4.0) } else { (1.0, 0.0) };
+        let (routes, finding) =
+            if self.unions > 0.0 { (UNION_ROUTES, UNION_FINDING_BYTES) } else { (1.0, 0.0) };
         let each_link = routes * ROUTE_BYTES / self.streaming.ranks as f64 + finding;
         self.rows * (self.links * each_link + 3.0) + threads as f64 * self.thread_bytes()
     }

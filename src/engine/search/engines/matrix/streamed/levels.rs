@@ -131,7 +131,7 @@ impl<'a> Levels<'a> {
     ) -> Result<(), Stop> {
         let needed = |this: &Self| {
             let held: u64 = this.kept.iter().chain(&this.first).map(Layer::bytes).sum();
-            held + ((layers + 0.25) * 8.0 * this.share_words as f64) as u64
+            held + ((layers + super::budget::WAITING_LAYER) * 8.0 * this.share_words as f64) as u64
         };
         let allowed = if joint && self.forgotten == 0 { self.room } else { self.room / 2 };
         if self.journal.is_none() && needed(self) > allowed {
