@@ -1,8 +1,11 @@
 //! Times `puzzengine solve` beside `twsearch -s`, both from cold, and checks that their lengths agree.
 //!
 //! `TWSEARCH` names twsearch's binary, and `TWSEARCH_SECONDS` the most that one run of it may take.
+//! Or `BASELINE` names another build of puzzengine, to compare with that.
 //! Arguments choose cases by part of their name, such as `Trio` or `1000`.
 
+#[path = "common/baseline.rs"]
+mod baseline;
 #[path = "../tests/common/measure.rs"]
 mod measure;
 
@@ -13,6 +16,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use baseline::{Baseline, OURS};
 use itertools::Itertools;
 use measure::{Measured, measure};
 use serde_json::Value;
@@ -67,15 +71,26 @@ const CASES: [Case; 7] = [
 ];
 
 fn main() {
-    let Some(twsearch) = std::env::var_os("TWSEARCH") else {
-        eprintln!("Set TWSEARCH to the path of a twsearch binary.");
-        std::process::exit(1);
-    };
     let cap = std::env::var("TWSEARCH_SECONDS").map_or(DEFAULT_SECONDS, |it| it.parse().unwrap());
     let wanted = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect_vec();
     let is_wanted = |case: &&Case| {
         let name = format!("{} {}", case.name, case.positions);
         wanted.is_empty() || wanted.iter().any(|part| name.contains(part))
+    };
+    if let Some(baseline) = Baseline::named() {
+        for case in CASES.iter().filter(is_wanted) {
+            let input = tempfile::NamedTempFile::new().unwrap();
+            case.write_scrambles(input.path());
+            let name = format!("{}, {}", case.name, case.positions);
+            baseline.compare(&name, |binary| case.solve(binary, input.path()), solutions);
+        }
+        return;
+    }
+    let Some(twsearch) = std::env::var_os("TWSEARCH") else {
+        eprintln!(
+            "Set TWSEARCH to the path of a twsearch binary, or BASELINE to another puzzengine."
+        );
+        std::process::exit(1);
     };
 
     println!(
@@ -86,9 +101,13 @@ fn main() {
         let folder = tempfile::tempdir().unwrap();
         let (input, puzzle) = (folder.path().join("input"), folder.path().join("puzzle.tws"));
         case.write_scrambles(&input);
-        fs::write(&puzzle, cold(&["convert", case.file, "--to=tws", "--quiet"]).stdout).unwrap();
+        fs::write(
+            &puzzle,
+            cold(OURS.as_ref(), &["convert", case.file, "--to=tws", "--quiet"]).stdout,
+        )
+        .unwrap();
 
-        let ours = median(|| case.solve(&input), |run| run.seconds);
+        let ours = median(|| case.solve(OURS.as_ref(), &input), |run| run.seconds);
         let lengths = solutions(&ours).iter().map(Vec::len).collect_vec();
         let peer = || case.peer(twsearch.as_ref(), &puzzle, &input, Duration::from_secs(cap));
         let (seconds, found) = median(peer, |run| run.0);
@@ -126,12 +145,13 @@ impl Case {
             None => format!("{turn}'"),
         };
         let line = |solution: &Vec<String>| solution.iter().rev().map(inverse).join(" ") + "\n";
-        fs::write(path, solutions(&self.solve(path)).iter().map(line).join("")).unwrap();
+        fs::write(path, solutions(&self.solve(OURS.as_ref(), path)).iter().map(line).join(""))
+            .unwrap();
     }
 
-    fn solve(&self, input: &Path) -> Measured {
+    fn solve(&self, binary: &Path, input: &Path) -> Measured {
         let input = format!("--input={}", input.display());
-        cold(&["solve", self.file, &input, "--metric=turn", "--threads=2", "--format=json"])
+        cold(binary, &["solve", self.file, &input, "--metric=turn", "--threads=2", "--format=json"])
     }
 
     /// The seconds that twsearch took, and the lengths that it had found by then.
@@ -171,9 +191,8 @@ impl Case {
 }
 
 /// Runs puzzengine with an empty cache.
-fn cold(arguments: &[&str]) -> Measured {
-    let (cache, mut command) =
-        (tempfile::tempdir().unwrap(), Command::new(env!("CARGO_BIN_EXE_puzzengine")));
+fn cold(binary: &Path, arguments: &[&str]) -> Measured {
+    let (cache, mut command) = (tempfile::tempdir().unwrap(), Command::new(binary));
     command.current_dir(env!("CARGO_MANIFEST_DIR")).env("XDG_CACHE_HOME", cache.path());
     measure(command.args(arguments))
 }

@@ -1,7 +1,10 @@
 //! Times `puzzengine analyze` beside `twsearch -g`, and checks that their tables agree.
 //!
-//! `TWSEARCH` names twsearch's binary. Arguments choose cases by part of their name.
+//! `TWSEARCH` names twsearch's binary. Or `BASELINE` names another build of puzzengine, to
+//! compare with that. Arguments choose cases by part of their name.
 
+#[path = "common/baseline.rs"]
+mod baseline;
 #[path = "../tests/common/measure.rs"]
 mod measure;
 
@@ -10,6 +13,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use baseline::{Baseline, OURS};
 use measure::{Measured, measure};
 use rayon::prelude::*;
 use serde_json::Value;
@@ -48,14 +52,25 @@ const CASES: [Case; 11] = [
 ];
 
 fn main() {
-    let Some(twsearch) = std::env::var_os("TWSEARCH") else {
-        eprintln!("Set TWSEARCH to the path of a twsearch binary.");
-        std::process::exit(1);
-    };
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let is_wanted =
         |case: &&Case| wanted.is_empty() || wanted.iter().any(|part| case.name.contains(part));
+    if let Some(baseline) = Baseline::named() {
+        for case in CASES.iter().filter(is_wanted) {
+            for threads in ["--threads=2", "--threads=1"] {
+                let name = format!("{}, `{threads}`", case.name);
+                baseline.compare(&name, |binary| case.analyze(binary, &[threads]), tables_of);
+            }
+        }
+        return;
+    }
+    let Some(twsearch) = std::env::var_os("TWSEARCH") else {
+        eprintln!(
+            "Set TWSEARCH to the path of a twsearch binary, or BASELINE to another puzzengine."
+        );
+        std::process::exit(1);
+    };
     let (mut timed, mut symmetry) = (Vec::new(), Vec::new());
 
     println!("| Case | Positions | twsearch | puzzengine | Ratio | One thread | Ratio | Memory |");
@@ -99,7 +114,8 @@ fn main() {
     );
     for (case, seconds, levels) in timed {
         let plan: Value =
-            serde_json::from_str(&case.analyze(&["--threads=2", "--plan"]).stdout).unwrap();
+            serde_json::from_str(&case.analyze(OURS.as_ref(), &["--threads=2", "--plan"]).stdout)
+                .unwrap();
         if let Some(bytes) = plan["searches"][0]["choice"]["plane_bytes"].as_f64() {
             let limit = levels as f64 * seconds_to_copy(bytes as usize);
             println!(
@@ -113,8 +129,8 @@ fn main() {
 }
 
 impl Case {
-    fn analyze(&self, flags: &[&str]) -> Measured {
-        let mut command = puzzengine(&["analyze", self.file, "--format=json"]);
+    fn analyze(&self, binary: &Path, flags: &[&str]) -> Measured {
+        let mut command = puzzengine(binary, &["analyze", self.file, "--format=json"]);
         command.args(self.metrics.iter().map(|metric| format!("--metric={metric}")));
         measure(
             command.args(self.max_depth.map(|depth| format!("--max-depth={depth}"))).args(flags),
@@ -123,9 +139,9 @@ impl Case {
 
     /// The middle one of three runs, or of fifteen short ones.
     fn median(&self, flags: &[&str]) -> Measured {
-        let mut runs = vec![self.analyze(flags)];
+        let mut runs = vec![self.analyze(OURS.as_ref(), flags)];
         let count = if runs[0].seconds < 0.5 { 15 } else { 3 };
-        runs.resize_with(count, || self.analyze(flags));
+        runs.resize_with(count, || self.analyze(OURS.as_ref(), flags));
         runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         runs.swap_remove(count / 2)
     }
@@ -136,7 +152,8 @@ impl Case {
         let file = folder.path().join("puzzle.tws");
         std::fs::write(
             &file,
-            measure(&mut puzzengine(&["convert", self.file, "--to=tws", "--quiet"])).stdout,
+            measure(&mut puzzengine(OURS.as_ref(), &["convert", self.file, "--to=tws", "--quiet"]))
+                .stdout,
         )
         .unwrap();
         let mut command = Command::new(twsearch);
@@ -158,8 +175,8 @@ impl Case {
     }
 }
 
-fn puzzengine(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_puzzengine"));
+fn puzzengine(binary: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(binary);
     command.current_dir(env!("CARGO_MANIFEST_DIR")).args(arguments);
     command
 }

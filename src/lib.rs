@@ -46,3 +46,8 @@ pub use lsp::serve_editor;
 #[cfg(feature = "cli")]
 pub use report::draw_diagnostics;
 pub use report::{CacheReport, Explanation, Plan};
+
+/// The examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

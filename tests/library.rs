@@ -91,7 +91,7 @@ fn all_long_work_names_what_stopped_it() {
                 options
             }};
         }
-        for puzzle in [&plain, &ruled] {
+        for (puzzle, far) in [(&plain, "R L R L"), (&ruled, "U F2 R F' U' R' F' R")] {
             assert_eq!(
                 puzzle.analyze(&with!(AnalysisOptions)).unwrap().tables[0].cutoff,
                 Some(cutoff)
@@ -100,7 +100,7 @@ fn all_long_work_names_what_stopped_it() {
             assert_eq!(puzzle.scrambler(&with!(ScrambleOptions)).err().unwrap().kind(), kind);
             let mut options = with!(SolveOptions);
             options.optimal = true;
-            let answer = puzzle.solver(&options).unwrap().solve(&scrambled(puzzle, "R L")).unwrap();
+            let answer = puzzle.solver(&options).unwrap().solve(&scrambled(puzzle, far)).unwrap();
             assert_eq!(answer.stopped(), Some(kind));
         }
         assert_eq!(ruled.count_with(&with!(CountOptions)).unwrap().positions(), None);

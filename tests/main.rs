@@ -11,6 +11,8 @@ mod count_large;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]
+mod editing;
+#[cfg(unix)]
 mod environment;
 mod explain;
 mod flags;
@@ -32,5 +34,3 @@ mod scramble;
 mod shipped;
 mod solve;
 mod solve_batch;
-#[cfg(unix)]
-mod writer;

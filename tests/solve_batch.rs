@@ -93,7 +93,7 @@ fn a_bad_line_costs_only_itself() {
 fn each_line_is_answered_before_the_next_is_written() {
     for format in ["text", "json"] {
         let (cache, flags) =
-            (tempfile::tempdir().unwrap(), ["solve", "novice", "--format", format]);
+            (tempfile::tempdir().unwrap(), ["solve", "challenger", "--format", format]);
         let mut command = common::command(cache.path());
         let mut child =
             command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

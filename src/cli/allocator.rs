@@ -11,8 +11,13 @@ use super::failure::{OUT_OF_RESOURCES, is_json};
 
 /// The program itself takes half of this, so a smaller `--memory` limits only the searches.
 const LEAST_LIMIT: u64 = 32 << 20;
-/// What the program holds once it has read a puzzle of a usual size, at most.
-const USUAL_BYTES: u64 = 12 << 20;
+/// The heap and the stacks, once a puzzle of a usual size has been read, at most.
+const USUAL_BYTES: u64 = 4 << 20;
+/// What an unoptimised build has in code beyond the usual.
+const MORE_CODE_BYTES: u64 = if cfg!(debug_assertions) { 12 << 20 } else { 0 };
+/// Places in the line of proc_pid_statm(5): all that is in memory, and the part that is from files.
+const RESIDENT: usize = 1;
+const SHARED: usize = 2;
 /// A thread asks the system what the process holds each time that it has taken so much.
 const CHECKED_BYTES: usize = 256 << 10;
 
@@ -71,8 +76,11 @@ pub(super) fn limit_resident(bytes: Option<u64>) {
 /// What the process already holds beyond the usual, as after reading a large puzzle, if it has a
 /// limit. It is rounded, so that the same command makes the same plan.
 pub(super) fn excess() -> u64 {
-    let held = resident().filter(|_| LIMIT.load(Relaxed) > 0).unwrap_or(0);
-    held.saturating_sub(USUAL_BYTES).next_multiple_of(USUAL_BYTES / 2)
+    let sizes = held(RESIDENT).zip(held(SHARED)).filter(|_| LIMIT.load(Relaxed) > LEAST_LIMIT);
+    sizes.map_or(0, |(resident, shared)| {
+        let own = resident.saturating_sub(shared);
+        own.saturating_sub(USUAL_BYTES).next_multiple_of(USUAL_BYTES) + MORE_CODE_BYTES
+    })
 }
 
 #[inline]
@@ -90,7 +98,7 @@ fn count(bytes: usize) {
 pub(super) fn check_resident(more: usize) {
     let Some(limit) = Some(LIMIT.load(Relaxed)).filter(|&limit| limit > 0) else { return };
     let is_over =
-        || resident().is_some_and(|held| held + more as u64 + 2 * CHECKED_BYTES as u64 > limit);
+        || held(RESIDENT).is_some_and(|held| held + more as u64 + 2 * CHECKED_BYTES as u64 > limit);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if is_over() {
         // SAFETY: it only hands free pages back to the system.
@@ -101,13 +109,14 @@ pub(super) fn check_resident(more: usize) {
     }
 }
 
-/// The second figure of proc_pid_statm(5), in bytes.
-fn resident() -> Option<u64> {
+/// A figure of proc_pid_statm(5), in bytes.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn held(place: usize) -> Option<u64> {
     cfg_select! {
         target_os = "linux" => {
             let (mut file, mut line) = (std::fs::File::open("/proc/self/statm").ok()?, [0; 128]);
             let length = std::io::Read::read(&mut file, &mut line).ok()?;
-            let pages: u64 = str::from_utf8(&line[..length]).ok()?.split(' ').nth(1)?.parse().ok()?;
+            let pages: u64 = str::from_utf8(&line[..length]).ok()?.split(' ').nth(place)?.parse().ok()?;
             Some(pages * rustix::param::page_size() as u64)
         }
         _ => None,

@@ -38,6 +38,11 @@ fn check_pages(long: bool) {
     for page in pages {
         let text = fs::read_to_string(&page).unwrap();
         let name = page.strip_prefix(ROOT).unwrap().display();
+        if !page.ends_with("rust.md") && text.contains("```rust") {
+            faults.push(format!(
+                "{name}: Rust goes in rust.md, whose blocks are documentation tests"
+            ));
+        }
         faults.extend(check_page(&text, long).iter().map(|fault| format!("{name}:{fault}")));
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n\n"));
@@ -89,14 +94,6 @@ fn check_block(block: &Block, folder: &Path, long: bool) -> Result<(), String> {
                 example.run(folder)
             }
         }),
-        ("rust", _)
-            if fs::read_to_string(Path::new(ROOT).join("examples/table.rs"))
-                .unwrap()
-                .contains(&block.text) =>
-        {
-            Ok(())
-        }
-        ("rust", _) => Err("Rust must be quoted from examples/table.rs, which is compiled".into()),
         ("json", _) if !block.text.contains("...") => {
             serde_json::from_str::<serde_json::Value>(&block.text)
                 .map(drop)

@@ -5,9 +5,9 @@
 //! level's orbit, take the representative t, and let Y be H with all the double cosets H t H.
 //!
 //! 1. If t k is in H t for generators k of H's stabiliser of c, then Y has one coset of H for each
-//! slot. 2. That stabiliser then passes through the inverse of t into H. So Y is closed under this
-//! inverse
-//!    if one coset in each orbit of the stabiliser stays in Y. Then Y is a group.
+//!    slot.
+//! 2. That stabiliser then passes through the inverse of t into H. So Y is closed under this
+//!    inverse if one coset in each orbit of the stabiliser stays in Y. Then Y is a group.
 //! 3. If the level's generators are in Y, then Y is their group and H is its stabiliser.
 
 use itertools::Itertools;

@@ -99,7 +99,9 @@ impl Count {
         let mut problem = space.problem(Vec::new());
         drop(space);
         problem.metrics.push(Moves::of(puzzle, &problem.reduced, metric.terms(puzzle)?).0);
-        let mut search = KeyedSearch::new(problem, control);
+        // The group has its own copy of the moves, which counts where there are thousands.
+        let copies = puzzle.moves.iter().map(|it| size_of_val(it.transformation.arrivals()) as u64);
+        let mut search = KeyedSearch::new(problem, &control.less(copies.sum()));
         if is_brief {
             search.most = BRIEF_POSITIONS;
         } else if control.memory().is_none() && self.positions > search.capacity().into() {

@@ -1,7 +1,7 @@
 //! The laws that every reachable position obeys, and the proof that they are all.
 //!
-//! A law is a rule of [`orientation`], or a polynomial in [`readings`] that the moves keep
-//! ([`action`]). The arrangements that obey the laws are counted exactly ([`solutions`]). If they
+//! A law is a rule of `orientation`, or a polynomial in `readings` that the moves keep
+//! (`action`). The arrangements that obey the laws are counted exactly (`solutions`). If they
 //! are as many as the positions, they are the positions.
 
 mod action;

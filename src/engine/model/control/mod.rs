@@ -57,6 +57,7 @@ impl Control {
     /// system allows it.
     ///
     /// ```
+    /// # use puzzengine_model as puzzengine;
     /// let control = puzzengine::Control::default().with_memory(500 << 20);
     /// assert_eq!(control.memory(), Some(500 << 20));
     /// ```
@@ -69,6 +70,7 @@ impl Control {
     ///
     /// ```
     /// # use std::time::Duration;
+    /// # use puzzengine_model as puzzengine;
     /// let control = puzzengine::Control::default().with_time(Duration::ZERO);
     /// assert_eq!(control.time_left(), Some(Duration::ZERO));
     /// ```
@@ -81,6 +83,7 @@ impl Control {
     /// `listener` hears of progress and of warnings. Any thread may call it.
     ///
     /// ```
+    /// # use puzzengine_model as puzzengine;
     /// let control = puzzengine::Control::default().with_listener(|event| eprintln!("{event}"));
     /// ```
     #[must_use]
@@ -91,6 +94,7 @@ impl Control {
     /// Stops all work, now and later, that has this control or a clone of it.
     ///
     /// ```
+    /// # use puzzengine_model as puzzengine;
     /// let control = puzzengine::Control::default();
     /// control.clone().cancel();
     /// assert!(control.is_cancelled());

@@ -121,7 +121,7 @@ impl Plan {
 
     /// The time to tell a user. `None` for a keyed search, which has no model.
     pub fn expected_seconds(&self) -> Option<f64> {
-        (self.engine() != Engine::Keyed).then(|| self.cost.seconds * SLOWDOWN)
+        (self.engine() != Engine::Keyed).then_some(self.cost.seconds * SLOWDOWN)
     }
 
     /// The size of one plane of a bit matrix.

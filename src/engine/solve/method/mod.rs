@@ -1,8 +1,8 @@
 //! Methods: checks their stages, solves by them, and proposes one for a puzzle that has none.
 //!
-//! A stage is worked on in a [`view::View`], the coarse coloring that its goals and the earlier
-//! ones need. The group gives its cases, which are the positions at the [`milestone::Milestone`]
-//! before it, and its targets, those at the one after. A [`table::Table`] holds the cost from the
+//! A stage is worked on in a `View`, the coarse coloring that its goals and the earlier
+//! ones need. The group gives its cases, which are the positions at the `Milestone`
+//! before it, and its targets, those at the one after. A `Table` holds the cost from the
 //! targets.
 
 mod chain;

@@ -104,7 +104,7 @@ impl ColumnMaps {
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.maps.len()
     }
 
