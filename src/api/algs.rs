@@ -9,8 +9,16 @@ use crate::language::read_slots;
 use crate::report::{AlgsJson, algs_text};
 use crate::{Control, Error, Puzzle};
 
-/// Which algorithms to find. Start from the default and set fields. [`Puzzle::algs`] has an
-/// example.
+/// Which algorithms to find. Start from the default and set fields.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = AlgsOptions::default();
+/// options.max_pieces = Some(2);
+/// let puzzle = Puzzle::parse("orbit o { a b c }\nmove S = (a b)\nmove T = (b c)")?;
+/// assert_eq!(puzzle.algs(&options)?.iter().count(), 3);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct AlgsOptions {
@@ -28,6 +36,12 @@ pub struct AlgsOptions {
 
 /// A sequence for each effect on few pieces. It prints and serialises as `algs` does, and
 /// [`Puzzle::algs`] makes it.
+///
+/// ```
+/// # use puzzengine::*;
+/// println!("{}", Puzzle::load("floppy")?.algs(&Default::default())?);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Algs {
     metric: String,
@@ -62,11 +76,25 @@ impl Puzzle {
 
 impl Algs {
     /// Each effect as cycles, with its sequence. The shortest come first.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// for (cycles, sequence) in Puzzle::load("floppy")?.algs(&Default::default())?.iter() {
+    ///     println!("{sequence} does {cycles}");
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.found.algs.iter().map(|alg| (alg.effect.as_str(), alg.sequence.text.as_str()))
     }
 
     /// The effects that exist, but have no sequence here.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert!(Puzzle::load("floppy")?.algs(&Default::default())?.missing().is_empty());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn missing(&self) -> &[String] {
         &self.found.missing
     }

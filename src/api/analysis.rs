@@ -11,7 +11,15 @@ use crate::report::{
 };
 use crate::{Analysis, AnalysisError, AnalysisOptions, Count, Error, Plan, Puzzle, Ranks};
 
-/// The form of a report, as `--format` chooses it. [`Puzzle::report`] has an example.
+/// The form of a report, as `--format` chooses it.
+///
+/// ```
+/// # use puzzengine::*;
+/// let puzzle = Puzzle::load("floppy")?;
+/// let report = puzzle.report(&puzzle.analyze(&Default::default())?, None, Format::Html);
+/// assert!(report.contains("<svg"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -46,7 +54,14 @@ impl Puzzle {
     }
 
     /// [`Self::analyze`], shared among `ranks`. Each of them calls this, and only the first one's
-    /// analysis is whole. [`Ranks`] has an example.
+    /// analysis is whole.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let analysis = Puzzle::load("floppy")?.analyze_on(&Ranks::alone(), &Default::default())?;
+    /// assert_eq!(analysis.tables[0].diameter(), Some(8));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn analyze_on(
         &self,
         ranks: &Ranks,

@@ -8,7 +8,14 @@ use serde::{Serialize, Serializer};
 use crate::report::{SolveReport, StagedReport};
 use crate::{Error, ErrorKind, Puzzle, Sequence};
 
-/// What became of a position, in brief. [`Puzzle::solve`] has an example.
+/// What became of a position, in brief.
+///
+/// ```
+/// # use puzzengine::*;
+/// let outcome = Puzzle::load("floppy")?.solve(Given::Cycles("(R+1)"), &Default::default())?;
+/// assert!(matches!(outcome, Outcome::Unsolvable { .. }));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -62,17 +69,44 @@ pub struct Answer {
 
 impl Answer {
     /// The solutions, which have been replayed. One that has nothing to do is an empty text.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let position = puzzle.position(Given::Scramble("R F"))?;
+    /// let answer = puzzle.solver(&Default::default())?.solve(&position)?;
+    /// assert_eq!(answer.solutions(), ["F R"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn solutions(&self) -> &[String] {
         self.report.solutions()
     }
 
     /// The first solution, if there is one.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let position = puzzle.position(Given::Scramble("R F"))?;
+    /// let answer = puzzle.solver(&Default::default())?.solve(&position)?;
+    /// assert_eq!(answer.sequence()?, Some(puzzle.sequence("F R")?));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn sequence(&self) -> Result<Option<Sequence>, Error> {
         self.solutions().first().map(|text| self.puzzle.sequence(text)).transpose()
     }
 
     /// What ended the search before it had a solution: [`ErrorKind::Cancelled`] or
     /// [`ErrorKind::Time`].
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let position = puzzle.position(Given::Scramble("R F"))?;
+    /// let answer = puzzle.solver(&Default::default())?.solve(&position)?;
+    /// assert_eq!(answer.stopped(), None);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn stopped(&self) -> Option<ErrorKind> {
         match self.report {
             SolveReport::NotFound { interrupted: true, .. } => Some(ErrorKind::Cancelled),
@@ -82,6 +116,15 @@ impl Answer {
     }
 
     /// The answer in brief, to match on. A method that gets stuck has not found a solution.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let position = puzzle.position(Given::Scramble("R F"))?;
+    /// let answer = puzzle.solver(&Default::default())?.solve(&position)?;
+    /// assert!(matches!(answer.outcome(), Outcome::Solved { length: 2, optimal: true, .. }));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn outcome(&self) -> Outcome {
         let solutions = self.solutions().to_vec();
         match self.report {

@@ -36,7 +36,12 @@ const LEARNED_LINES: usize = 32;
 const GROUP_TIME: Duration = Duration::from_secs(1);
 
 /// Positions to solve: one on each line, or another tool's scramble file, or a KPuzzle pattern.
-/// [`Solver::solve_batch`] has an example.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut batch = Batch::new("example", "(FR BR) (R+1)".as_bytes());
+/// batch.form = Form::Cycles;
+/// ```
 pub struct Batch<'a> {
     lines: Lines<'a>,
     /// How to read each line.
@@ -44,6 +49,16 @@ pub struct Batch<'a> {
 }
 
 /// What became of one position of a batch. It prints and serialises as `solve --input` does.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut solver = Puzzle::load("floppy")?.solver(&Default::default())?;
+/// solver.solve_batch(Batch::new("example", "R".as_bytes()), |lines| {
+///     assert_eq!(lines[0].to_string(), "R  # line 1: 1 move in metric `turn`, shortest");
+///     std::ops::ControlFlow::Continue(())
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Line {
@@ -61,11 +76,22 @@ type Answered<'a> = &'a mut dyn FnMut(&[Line]) -> ControlFlow<()>;
 
 impl<'a> Batch<'a> {
     /// What `reader` gives. Messages call it `name`.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let batch = Batch::new("standard input", std::io::stdin());
+    /// ```
     pub fn new(name: &str, reader: impl Read + 'a) -> Self {
         Self { lines: Lines::new(name.into(), Box::new(reader)), form: Form::Any }
     }
 
     /// The file at `path`.
+    ///
+    /// ```no_run
+    /// # use puzzengine::*;
+    /// let batch = Batch::open("scrambles.txt")?;
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let name = path.as_ref().display().to_string();
         let file = File::open(path)

@@ -21,21 +21,44 @@ pub struct Cache(pub(super) store::Cache);
 
 impl Cache {
     /// The cache in `folder`, which is made when a table is first kept.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let cache = Cache::new("tables");
+    /// ```
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self(store::Cache::new(folder.into()))
     }
 
     /// The one that the command uses. `None` if the user has no home folder.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let mut options = SolveOptions::default();
+    /// options.cache = Cache::of_user();
+    /// ```
     pub fn of_user() -> Option<Self> {
         store::Cache::of_user().map(Self)
     }
 
     /// Its tables.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// println!("{}", Cache::new("tables").list()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn list(&self) -> Result<CacheReport, Error> {
         Ok(CacheReport::new(&self.0, self.0.list().map_err(self.failure("list"))?, false))
     }
 
     /// Removes its tables, and nothing else in the folder.
+    ///
+    /// ```no_run
+    /// # use puzzengine::*;
+    /// println!("{}", Cache::new("tables").clear()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn clear(&self) -> Result<CacheReport, Error> {
         Ok(CacheReport::new(&self.0, self.0.clear().map_err(self.failure("clear"))?, true))
     }

@@ -64,7 +64,16 @@ impl Puzzle {
         self.count_with(&CountOptions::default())
     }
 
-    /// [`Self::count`], within limits. [`CountOptions`] has an example.
+    /// [`Self::count`], within limits.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let mut options = CountOptions::default();
+    /// options.control = Control::default().with_memory(100 << 20);
+    /// let count = Puzzle::load("8-puzzle")?.count_with(&options)?;
+    /// assert_eq!(count.positions(), Some(&181_440u32.into()));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn count_with(&self, options: &CountOptions) -> Result<Count, CountError> {
         let found = count::Count::new(self.model(), options.brief, &options.control)?;
         Ok(Count { puzzle: self.clone(), found })
@@ -73,6 +82,12 @@ impl Puzzle {
 
 impl Count {
     /// What it prints, as Markdown.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert!(Puzzle::load("floppy")?.count()?.markdown().starts_with("# Floppy Cube"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn markdown(&self) -> String {
         markdown(count_parts(self.puzzle.model(), &self.found))
     }
@@ -82,39 +97,81 @@ impl Count {
     }
 
     /// The order of the group that the moves generate, with all pieces told apart.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.count()?.group_order(), &192u32.into());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn group_order(&self) -> &BigUint {
         self.found.group_order()
     }
 
     /// The positions, as they look, that one gets by taking the puzzle apart and putting each
     /// piece, with any twist, into any slot that the moves can bring it to.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.count()?.arrangements(), &384u32.into());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn arrangements(&self) -> &BigUint {
         self.found.arrangements()
     }
 
     /// The arrangements that the moves reach from any solved position. `None` if they had to be
     /// counted by search, and were too many.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.count()?.positions(), Some(&192u32.into()));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn positions(&self) -> Option<&BigUint> {
         self.found.positions()
     }
 
     /// The positions, or else those that the search found before it stopped.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.count()?.positions_at_least(), &192u32.into());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn positions_at_least(&self) -> &BigUint {
         self.found.positions_at_least()
     }
 
     /// Whether the positions were counted by search, since rules block moves and they form no
     /// group.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert!(Puzzle::load("8-puzzle")?.count()?.is_searched());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn is_searched(&self) -> bool {
         self.found.is_searched()
     }
 
     /// Laws that every position obeys. Each excludes an arrangement that the earlier ones allow.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("3x3x3")?.count()?.laws().len(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn laws(&self) -> &[Law] {
         self.found.laws()
     }
 
     /// Whether it is proven that an arrangement which obeys every law can be reached.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert!(Puzzle::load("3x3x3")?.count()?.laws_are_complete());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn laws_are_complete(&self) -> bool {
         self.found.laws_are_complete()
     }

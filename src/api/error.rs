@@ -30,6 +30,14 @@ pub struct Error {
 }
 
 /// The cause of an [`Error`].
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = AlgsOptions::default();
+/// options.control.cancel();
+/// assert_eq!(Puzzle::load("floppy")?.algs(&options).unwrap_err().kind(), ErrorKind::Cancelled);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -52,6 +60,11 @@ pub enum ErrorKind {
 
 impl Error {
     /// An error with no place in a text.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Error::new(ErrorKind::Input, "no such lesson").to_string(), "no such lesson");
+    /// ```
     pub fn new(kind: ErrorKind, message: impl ToString) -> Self {
         Self { kind, message: message.to_string(), diagnostics: Vec::new() }
     }
@@ -61,11 +74,24 @@ impl Error {
     }
 
     /// Its cause.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.sequence("Q").unwrap_err().kind(), ErrorKind::Input);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
     /// Where a text has errors: those, with its warnings.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::load("floppy")?.sequence("Q").unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].message(), "unknown move `Q`");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

@@ -6,6 +6,12 @@ use crate::interop::{to_gap, to_kpuzzle, to_puz, to_tws};
 use crate::{Control, Error, Export, Graph, Puzzle};
 
 /// A format that [`Puzzle::export`] writes.
+///
+/// ```
+/// # use puzzengine::*;
+/// assert!(Puzzle::load("floppy")?.export(FileFormat::Gap)?.text.contains("Group"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileFormat {
@@ -19,7 +25,15 @@ pub enum FileFormat {
     Gap,
 }
 
-/// Which graph to make. Start from the default and set fields. [`Puzzle::graph`] has an example.
+/// Which graph to make. Start from the default and set fields.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = GraphOptions::default();
+/// options.max_depth = Some(1);
+/// assert_eq!(Puzzle::load("floppy")?.graph(&options)?.graphml().matches("<node ").count(), 5);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct GraphOptions {

@@ -18,7 +18,15 @@ use crate::interop::method_to_puz;
 use crate::report::{MethodReport, SolveReport, StagedReport};
 use crate::{Control, Error, Puzzle};
 
-/// Which method to check. Start from the default and set fields. [`Puzzle::method`] has an example.
+/// Which method to check. Start from the default and set fields.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = MethodOptions::default();
+/// options.propose = true;
+/// assert!(Puzzle::load("novice")?.method(&options)?.statements().is_some());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MethodOptions {
@@ -32,6 +40,12 @@ pub struct MethodOptions {
 
 /// A method's stages, and what is known of each. It prints and serialises as `method` does, and
 /// [`Puzzle::method`] makes it.
+///
+/// ```
+/// # use puzzengine::*;
+/// println!("{}", Puzzle::load("floppy")?.method(&Default::default())?);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Method {
     /// It holds the stages.
     puzzle: model::Puzzle,
@@ -67,16 +81,36 @@ impl Puzzle {
 
 impl Method {
     /// Whether it solves every position. `None` if a stage is too large to decide that.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.method(&Default::default())?.works(), Some(true));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn works(&self) -> Option<bool> {
         self.check.works()
     }
 
     /// The sum of the stages' worst cases, if each has a table.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.method(&Default::default())?.worst_case(), Some(8));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn worst_case(&self) -> Option<u64> {
         self.check.worst_case()
     }
 
     /// A proposed method, as statements to add to the definition.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let method = Puzzle::load("floppy")?.method(&Default::default())?;
+    /// let text = format!("include \"floppy\"\n{}", method.statements().unwrap_or_default());
+    /// assert_eq!(Puzzle::parse(&text)?.method(&Default::default())?.works(), Some(true));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn statements(&self) -> Option<&str> {
         self.statements.as_deref()
     }

@@ -7,7 +7,14 @@ use crate::page::{Playable, Solution, as_played};
 use crate::{Answer, Error, Position, Puzzle, SolveOptions};
 
 /// What a picture shows besides the position. Start from the default and set fields.
-/// [`Position::draw`] has an example.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = DrawOptions::default();
+/// options.labels = true;
+/// assert!(Puzzle::load("floppy")?.solved().draw(&options)?.contains("FR"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DrawOptions {
@@ -17,7 +24,15 @@ pub struct DrawOptions {
     pub arrows: Option<String>,
 }
 
-/// What a page opens with. Start from the default and set fields. [`Puzzle::page`] has an example.
+/// What a page opens with. Start from the default and set fields.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = PageOptions::default();
+/// options.metrics = vec!["step".into()];
+/// let (html, _) = Puzzle::load("novice")?.page(&options)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct PageOptions {

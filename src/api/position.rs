@@ -80,6 +80,14 @@ pub struct Position {
 
 impl Form {
     /// `text` in this form.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let position = puzzle.position(Form::Cycles.given("(FR BR) (R+1)"))?;
+    /// assert_eq!(position, puzzle.position(Given::Scramble("R"))?);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn given(self, text: &str) -> Given<'_> {
         match self {
             Self::Scramble => Given::Scramble(text),
@@ -171,6 +179,12 @@ impl Position {
     }
 
     /// The puzzle that it is of.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.solved().puzzle().title(), "Floppy Cube");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }

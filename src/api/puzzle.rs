@@ -124,36 +124,78 @@ impl Puzzle {
     }
 
     /// The title from the definition, or else its file's stem.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.title(), "Floppy Cube");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn title(&self) -> &str {
         &self.0.declared.title
     }
 
     /// The values that chose this member of a family.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("pancakes")?.parameters(), [("n".to_owned(), 10)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn parameters(&self) -> &[(String, i64)] {
         &self.0.declared.parameters
     }
 
     /// The names of the orbits, each of which is a sort of piece.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.orbits(), ["corners", "edges"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn orbits(&self) -> Vec<&str> {
         self.0.declared.orbits.iter().map(|orbit| orbit.name.as_str()).collect()
     }
 
     /// The names of the places where pieces sit.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.slots()[..2], ["FR", "FL"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn slots(&self) -> &[String] {
         &self.0.declared.slot_names
     }
 
     /// The names of the moves that searches use.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.moves(), ["R", "F", "L", "B"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn moves(&self) -> Vec<&str> {
         self.model().moves.iter().map(|each| each.name.as_str()).collect()
     }
 
     /// The names that turn the whole puzzle.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("3x3x3")?.rotations(), ["x", "y", "z"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn rotations(&self) -> Vec<&str> {
         self.0.declared.rotations.iter().map(|each| each.name.as_str()).collect()
     }
 
     /// The names of the metrics. The default ones come first.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.metrics(), ["turn", "step"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn metrics(&self) -> Vec<&str> {
         self.model().metrics.iter().map(|metric| metric.name.as_str()).collect()
     }
@@ -169,6 +211,14 @@ impl Puzzle {
     }
 
     /// What is valid in the definition, but probably not what was meant.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// for warning in Puzzle::load("floppy")?.warnings() {
+    ///     eprintln!("{warning}");
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
     }

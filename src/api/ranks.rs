@@ -15,6 +15,11 @@ pub struct Ranks(pub(super) Box<dyn Exchange>);
 
 impl Ranks {
     /// Just this process.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let ranks = Ranks::alone();
+    /// ```
     pub fn alone() -> Self {
         Self(Box::new(Alone))
     }
@@ -32,16 +37,31 @@ impl Ranks {
     }
 
     /// This process's number, from 0.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Ranks::alone().rank(), 0);
+    /// ```
     pub fn rank(&self) -> usize {
         self.0.rank()
     }
 
     /// How many they are.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Ranks::alone().count(), 1);
+    /// ```
     pub fn count(&self) -> usize {
         self.0.ranks()
     }
 
     /// What all have sent to each other so far. Every rank must ask at the same point.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Ranks::alone().sent_bytes(), 0);
+    /// ```
     pub fn sent_bytes(&self) -> u64 {
         self.0.gather(vec![self.0.sent_bytes()]).concat().into_iter().sum()
     }

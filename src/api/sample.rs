@@ -6,7 +6,15 @@ use super::analysis::{after_count, json};
 use crate::report::{SamplesJson, markdown, samples_csv, samples_html, samples_parts, text};
 use crate::{Cache, Control, Count, Error, Format, Puzzle};
 
-/// What to sample. Start from the default and set fields. [`Puzzle::sample`] has an example.
+/// What to sample. Start from the default and set fields.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = SampleOptions::default();
+/// options.seed = 7;
+/// let samples = Puzzle::load("floppy")?.sample(50, &options)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SampleOptions {
@@ -21,6 +29,13 @@ pub struct SampleOptions {
 }
 
 /// The exact distances of random positions, in each metric. [`Puzzle::sample`] makes it.
+///
+/// ```
+/// # use puzzengine::*;
+/// let samples = Puzzle::load("floppy")?.sample(50, &Default::default())?;
+/// println!("{}", samples.report(Format::Text));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Samples {
     count: Count,
@@ -62,11 +77,25 @@ impl Puzzle {
 
 impl Samples {
     /// How many lay at distance 0, 1, 2 and so on, in the metric of this name.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let samples = Puzzle::load("floppy")?.sample(50, &Default::default())?;
+    /// assert_eq!(samples.counts("turn").map(|counts| counts.iter().sum()), Some(50u64));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn counts(&self, metric: &str) -> Option<&[u64]> {
         Some(&self.samples.iter().find(|sample| sample.metric == metric)?.counts)
     }
 
     /// All that `analyze --sample` says: the count, and each estimate with its interval.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let samples = Puzzle::load("floppy")?.sample(50, &Default::default())?;
+    /// assert!(samples.report(Format::Csv).starts_with("metric,"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn report(&self, format: Format) -> String {
         let (Self { count, samples }, puzzle) = (self, self.count.puzzle.model());
         let parts = || after_count(Some(count), samples_parts(puzzle, samples));

@@ -15,7 +15,15 @@ const BATCH: usize = 1 << 10;
 /// The most slots in all positions of a batch.
 const BATCH_SLOTS: usize = 1 << 15;
 
-/// What to draw. Start from the default and set fields. [`Puzzle::scrambler`] has an example.
+/// What to draw. Start from the default and set fields.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = ScrambleOptions::default();
+/// options.seed = 7;
+/// let scrambler = Puzzle::load("floppy")?.scrambler(&options)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ScrambleOptions {
@@ -29,6 +37,14 @@ pub struct ScrambleOptions {
 
 /// Draws positions uniformly from those that a metric's terms make of the first solved one.
 /// [`Puzzle::scrambler`] makes it.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut scrambler = Puzzle::load("turnstile")?.scrambler(&Default::default())?;
+/// let (first, second) = (scrambler.draw(1)?, scrambler.draw(1)?);
+/// assert_ne!(first[0].position()?, second[0].position()?);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Scrambler {
     puzzle: Puzzle,
     drawn_on: Arc<model::Puzzle>,
@@ -39,6 +55,14 @@ pub struct Scrambler {
 
 /// A random position, and a sequence that makes it, which is seldom a shortest one. It prints and
 /// serialises as `scramble` does.
+///
+/// ```
+/// # use puzzengine::*;
+/// let puzzle = Puzzle::load("floppy")?;
+/// let scramble = puzzle.scrambler(&Default::default())?.draw(1)?.remove(0);
+/// assert!(scramble.to_string().starts_with("corners: "));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct Scramble {
     #[serde(skip)]
@@ -74,6 +98,12 @@ impl Puzzle {
 
 impl Scrambler {
     /// So many further scrambles. They do not depend on how many are drawn at a time.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.scrambler(&Default::default())?.draw(5)?.len(), 5);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn draw(&mut self, count: usize) -> Result<Vec<Scramble>, Error> {
         let (mut scrambles, on) = (Vec::new(), &self.drawn_on);
         let batch =
@@ -93,11 +123,27 @@ impl Scrambler {
 
 impl Scramble {
     /// The position.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let scramble = puzzle.scrambler(&Default::default())?.draw(1)?.remove(0);
+    /// let picture = scramble.position()?.draw(&Default::default())?;
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn position(&self) -> Result<Position, Error> {
         Ok(self.puzzle.position(Given::Position(&self.position))?)
     }
 
     /// What makes it from the solved position.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let scramble = puzzle.scrambler(&Default::default())?.draw(1)?.remove(0);
+    /// assert_eq!(puzzle.solved().apply(&scramble.sequence()?)?, scramble.position()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn sequence(&self) -> Result<Sequence, Error> {
         self.puzzle.sequence(&self.scramble)
     }

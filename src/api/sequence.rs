@@ -45,11 +45,24 @@ impl Puzzle {
 
 impl Sequence {
     /// The puzzle that it is of.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let sequence = Puzzle::load("3x3x3")?.sequence("R U")?;
+    /// let position = sequence.puzzle().solved().apply(&sequence)?;
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }
 
     /// The sequence that undoes it.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("3x3x3")?.sequence("R U")?.inverse().to_string(), "U' R'");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[must_use]
     pub fn inverse(&self) -> Self {
         Self { puzzle: self.puzzle.clone(), moves: self.moves.inverse() }
@@ -69,6 +82,12 @@ impl Sequence {
     }
 
     /// How often it must be done until every piece is back, with all pieces told apart.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("3x3x3")?.sequence("R U")?.order(), 105u32.into());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn order(&self) -> BigUint {
         self.puzzle.0.declared.effect(&self.moves).order()
     }

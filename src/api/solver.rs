@@ -53,6 +53,13 @@ pub struct SolveOptions {
 }
 
 /// Why [`Puzzle::solve`] has no outcome.
+///
+/// ```
+/// # use puzzengine::*;
+/// let error = Puzzle::load("floppy")?.solve(Given::Scramble("Q"), &Default::default()).unwrap_err();
+/// assert!(matches!(error, SolvingError::Unreadable(_)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolvingError {
@@ -71,6 +78,17 @@ pub enum SolvingError {
 /// it.
 ///
 /// Its answers depend neither on those tables nor on which positions come together.
+///
+/// ```
+/// # use puzzengine::*;
+/// let puzzle = Puzzle::load("floppy")?;
+/// let mut solver = puzzle.solver(&Default::default())?;
+/// for (scramble, solution) in [("R F", "F R"), ("L B L", "L B L")] {
+///     let position = puzzle.position(Given::Scramble(scramble))?;
+///     assert_eq!(solver.solve(&position)?.solutions(), [solution]);
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Solver {
     pub(super) puzzle: Puzzle,
     pub(super) options: SolveOptions,
@@ -157,7 +175,16 @@ impl Puzzle {
 }
 
 impl Solver {
-    /// The answer for one position. [`Answer`] has an example.
+    /// The answer for one position.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let position = puzzle.position(Given::Scramble("R F"))?;
+    /// let answer = puzzle.solver(&Default::default())?.solve(&position)?;
+    /// assert_eq!(answer.solutions(), ["F R"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn solve(&mut self, position: &Position) -> Result<Answer, Error> {
         Ok(self.solve_all(std::slice::from_ref(position))?.remove(0))
     }

@@ -1,6 +1,13 @@
 //! What writing a puzzle in another format comes to.
 
 /// A puzzle's text in some format.
+///
+/// ```
+/// # use puzzengine::*;
+/// let export = Puzzle::load("bicube")?.export(FileFormat::Gap)?;
+/// assert!(!export.losses.is_empty(), "a group has no bandages");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Export {

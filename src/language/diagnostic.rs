@@ -12,6 +12,12 @@ use super::limits::MAX_DIAGNOSTICS;
 use super::source::Span;
 
 /// Whether a diagnostic stops the input from being used.
+///
+/// ```
+/// # use puzzengine::*;
+/// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+/// assert!(error.diagnostics().iter().any(|it| it.severity() == Severity::Error));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
@@ -22,6 +28,12 @@ pub enum Severity {
 }
 
 /// Something wrong with the input, and where.
+///
+/// ```
+/// # use puzzengine::*;
+/// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+/// assert!(error.diagnostics()[0].to_string().contains(":2:13: error: "));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -37,31 +49,69 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// Whether this is an error or a warning.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].severity(), Severity::Error);
+    /// ```
     pub fn severity(&self) -> Severity {
         self.severity
     }
 
     /// The file, as it was named.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::load("floppy")?.with_moves("Q").unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].file(), "--moves");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn file(&self) -> &str {
         &self.span.source.name
     }
 
     /// The line, from 1.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].line(), 2);
+    /// ```
     pub fn line(&self) -> usize {
         self.span.line_and_column().0
     }
 
     /// The column in characters, from 1.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].column(), 13);
+    /// ```
     pub fn column(&self) -> usize {
         self.span.line_and_column().1
     }
 
     /// What is wrong.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].message(), "unknown slot `c`");
+    /// ```
     pub fn message(&self) -> &str {
         &self.message
     }
 
     /// A way forward.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::load("floppy")?.sequence("Q").unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].hint(), Some("the moves are R, F, L, B"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn hint(&self) -> Option<&str> {
         self.hint.as_deref()
     }
@@ -129,6 +179,12 @@ impl Serialize for Diagnostic {
 }
 
 /// A text could not be read. It displays as its diagnostics, one after another.
+///
+/// ```
+/// # use puzzengine::*;
+/// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+/// assert!(error.to_string().contains("unknown slot `c`"));
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .diagnostics.iter().format("\n"))]
 #[non_exhaustive]
@@ -138,6 +194,12 @@ pub struct ReadError {
 
 impl ReadError {
     /// Every error and warning, in the order of the text. At least one is an error.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let error = Puzzle::parse("orbit o { a b }\nmove R = (a c)").unwrap_err();
+    /// assert_eq!(error.diagnostics().len(), 1);
+    /// ```
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

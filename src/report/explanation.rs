@@ -8,6 +8,13 @@ use serde::{Serialize, Serializer};
 
 /// What a sequence does. It prints and serialises as `explain` does, and
 /// [`Sequence::explain`](crate::Sequence::explain) makes it.
+///
+/// ```
+/// # use puzzengine::*;
+/// let explanation = Puzzle::load("floppy")?.sequence("R F")?.explain(&[])?;
+/// assert_eq!(serde_json::to_value(explanation)?["order"], "6");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
     cycles: String,

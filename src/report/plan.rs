@@ -23,6 +23,12 @@ const MACHINES: [usize; 4] = [1, 4, 16, 64];
 
 /// The searches that an analysis would do. It prints and serialises as `analyze --plan` does, and
 /// [`Puzzle::plan`](crate::Puzzle::plan) makes it.
+///
+/// ```
+/// # use puzzengine::*;
+/// println!("{}", Puzzle::load("dualcircle")?.plan(&Default::default(), None)?);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Serialize)]
 pub struct Plan {
     /// The bytes that an engine may hold.

@@ -10,6 +10,12 @@ use serde::Serialize;
 
 /// The files that are in a [`Cache`](crate::Cache), or were until now. It prints and serialises as
 /// `cache` does.
+///
+/// ```
+/// # use puzzengine::*;
+/// assert!(Cache::new("tables").list()?.to_string().starts_with("No tables"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Serialize)]
 pub struct CacheReport {
     folder: String,

@@ -13,6 +13,14 @@ use crate::recognition::giants;
 pub(crate) const MAX_CHAIN_SLOTS: usize = 8192;
 
 /// The moves act on too many slots in a way that has no formula.
+///
+/// ```
+/// # use puzzengine::*;
+/// let ring = Puzzle::parse("orbit o { 1..9000 }\nmove A = (1..9000)")?;
+/// let Err(CountError::GroupTooLarge(error)) = ring.count() else { panic!("it is too large") };
+/// assert!(error.to_string().contains("9000 slots"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
     "the moves act on {slots} slots without mixing them fully, and the limit for that is \

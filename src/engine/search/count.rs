@@ -30,6 +30,13 @@ pub struct Count {
 }
 
 /// Why there is no count.
+///
+/// ```
+/// # use puzzengine::*;
+/// let ring = Puzzle::parse("orbit o { 1..9000 }\nmove A = (1..9000)")?;
+/// assert!(matches!(ring.count(), Err(CountError::GroupTooLarge(_))));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CountError {

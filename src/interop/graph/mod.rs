@@ -18,6 +18,12 @@ const MAX_LABEL_CHARACTERS: usize = 200;
 
 /// A small puzzle's positions, and the moves between them. [`Puzzle::graph`](crate::Puzzle::graph)
 /// makes it.
+///
+/// ```no_run
+/// # use puzzengine::*;
+/// std::fs::write("floppy.dot", Puzzle::load("floppy")?.graph(&Default::default())?.dot())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Graph {
     pub(crate) puzzle: Arc<Puzzle>,
     pub(crate) graph: graph::Graph,
@@ -25,6 +31,12 @@ pub struct Graph {
 
 impl Graph {
     /// The graph for Graphviz. A node shows its distance, and its position is its tooltip.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert!(Puzzle::load("floppy")?.graph(&Default::default())?.dot().starts_with("digraph"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn dot(&self) -> String {
         self.written(|out| {
             let moves = self.moves().map(|text| edge_label(&text)).collect_vec();
@@ -50,6 +62,13 @@ impl Graph {
     }
 
     /// The graph for Gephi, yEd, NetworkX and igraph.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let graph = Puzzle::load("floppy")?.graph(&Default::default())?;
+    /// assert_eq!(graph.graphml().matches("<node ").count(), 192);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn graphml(&self) -> String {
         let data = |key: &str, text: &str| {
             format!(r#"<data key="{key}">{}</data>"#, escape(printable(text)))

@@ -37,6 +37,12 @@ pub(super) enum Rule {
 
 impl Law {
     /// The number modulo which the law holds.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("floppy")?.count()?.laws()[0].modulus(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn modulus(&self) -> u64 {
         match &self.rule {
             Rule::Orientation(rule) => rule.modulus(),
@@ -45,6 +51,12 @@ impl Law {
     }
 
     /// 1 for a sum of parities and twists, and 2 or 3 if the law multiplies that many of them.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("dualcircle")?.count()?.laws()[0].degree(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn degree(&self) -> usize {
         let Rule::Zero(formulas, _) = &self.rule else { return 1 };
         let terms = formulas.iter().flat_map(|each| each.terms.keys());

@@ -104,16 +104,31 @@ impl Control {
     }
 
     /// Whether [`Self::cancel`] has been called.
+    ///
+    /// ```
+    /// # use puzzengine_model::*;
+    /// assert!(!Control::default().is_cancelled());
+    /// ```
     pub fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
     }
 
     /// What [`Self::with_memory`] has set.
+    ///
+    /// ```
+    /// # use puzzengine_model::*;
+    /// assert_eq!(Control::default().memory(), None);
+    /// ```
     pub fn memory(&self) -> Option<u64> {
         self.memory
     }
 
     /// What is left of the time that [`Self::with_time`] has set.
+    ///
+    /// ```
+    /// # use puzzengine_model::*;
+    /// assert_eq!(Control::default().time_left(), None);
+    /// ```
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }

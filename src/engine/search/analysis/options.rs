@@ -89,6 +89,15 @@ impl AnalysisOptions {
 }
 
 /// Why there is no analysis.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = AnalysisOptions::default();
+/// options.metrics = vec!["leap".into()];
+/// let error = Puzzle::load("floppy")?.analyze(&options).unwrap_err();
+/// assert!(matches!(error, AnalysisError::UnknownMetric(_)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum AnalysisError {

@@ -61,6 +61,15 @@ pub enum Coverage {
 
 impl Coverage {
     /// Whether it is known that the metric's positions are not just the puzzle's.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::parse("include \"floppy\"\nmetric only = R")?;
+    /// let mut options = AnalysisOptions::default();
+    /// options.metrics = vec!["only".into()];
+    /// assert!(puzzle.analyze(&options)?.tables[0].coverage.differs());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn differs(&self) -> bool {
         matches!(self, Self::Of(_) | Self::OfAtLeast(_))
     }
@@ -139,11 +148,25 @@ pub struct Hardest {
 
 impl Table {
     /// The greatest distance, if the table is complete.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let analysis = Puzzle::load("floppy")?.analyze(&Default::default())?;
+    /// assert_eq!(analysis.tables[0].diameter(), Some(8));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn diameter(&self) -> Option<usize> {
         self.cutoff.is_none().then(|| self.counts.len() - 1)
     }
 
     /// The mean distance, if the table is complete.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let analysis = Puzzle::load("floppy")?.analyze(&Default::default())?;
+    /// assert_eq!(analysis.tables[0].mean(), Some(850.0 / 192.0));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn mean(&self) -> Option<f64> {
         let sum: u128 =
             (0..).zip(&self.counts).map(|(distance, &count)| distance * u128::from(count)).sum();

@@ -93,6 +93,11 @@ enum Method {
 
 impl Engine {
     /// The name that `--engine` takes.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Engine::Matrix.name(), "matrix");
+    /// ```
     pub fn name(self) -> &'static str {
         match self {
             Self::Matrix => "matrix",

@@ -1,5 +1,5 @@
-//! The constants of the cost model. Unless a name says otherwise, they are nanoseconds on one core of
-//! a 2021 server, fitted to the benchmarks.
+//! The constants of the cost model. Unless a name says otherwise, they are nanoseconds on one core
+//! of a 2021 server, fitted to the benchmarks.
 
 /// The rows of a band, and the ordinals in a word of the two-bit engine.
 pub(super) const BAND: f64 = 256.0;

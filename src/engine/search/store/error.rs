@@ -4,6 +4,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// A problem with a checkpoint, with scratch files or with another rank. The text says what to do.
+///
+/// ```no_run
+/// # use puzzengine::*;
+/// let mut options = AnalysisOptions::default();
+/// options.checkpoint = Some("kept".into());
+/// if let Err(AnalysisError::Storage(StorageError::NoRoom { needed_bytes, .. })) =
+///     Puzzle::load("trio-simple")?.analyze(&options)
+/// {
+///     eprintln!("the search needs {needed_bytes} bytes of disk");
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum StorageError {
