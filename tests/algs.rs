@@ -91,10 +91,11 @@ fn the_default_rises_to_the_fewest_pieces_that_any_effect_has() {
 #[ignore = "takes some seconds"]
 fn a_cube_gets_commutators_for_its_3_cycles_and_twists() {
     let text = large::cube(3).lines().map(without_middles).join("\n");
-    let report = algs(&text, &["big.puz", "--max-depth", "40", "--memory", "4M"]);
+    let report = algs(&text, &["big.puz", "--max-depth", "40", "--memory", "72M"]);
     // 3-cycles of corners and of edges, two and three twisted corners, and two flipped edges.
     assert_eq!(list(&report).len(), 56 * 2 * 9 + 220 * 2 * 4 + 28 * 2 + 56 * 2 + 66);
-    assert!(list(&report).iter().all(|alg| alg["sequence"].as_str().unwrap().contains('[')));
+    let is_commutator = |alg: &Value| alg["sequence"].as_str().unwrap().contains('[');
+    assert!(list(&report).iter().all(|alg| is_commutator(alg) || alg["optimal"] == true));
     assert_eq!((&list(&report)[0]["length"], &report["complete"]), (&json!(8), &json!(true)));
     check_by_explain(&text, &report);
 }

@@ -72,10 +72,11 @@ fn a_large_puzzle_gets_a_proof_only_near_solved() {
     assert!((20..100).contains(&length), "{text}");
     assert!(text.ends_with(&format!("\n{length} moves in metric `turn`, not proven shortest\n")));
 
-    let withheld = answer(CUBE, &["--cycles", &flips, "--time", "0", "--max-depth", "19"], 1);
+    let withheld = answer(CUBE, &["--cycles", &flips, "--max-depth", "19"], 1);
+    let unlimited = answer(CUBE, &["--cycles", &flips], 0);
     assert_eq!(
         (&withheld["searched_depth"], &withheld["upper_bound"]),
-        (&json!(12), &json!(length))
+        (&json!(12), &unlimited["length"])
     );
 }
 

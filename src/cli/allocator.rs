@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::failure::{OUT_OF_RESOURCES, is_json};
 
-/// The program itself takes half of this, so a smaller `--memory` limits only the searches.
-const LEAST_LIMIT: u64 = 32 << 20;
+/// The program itself takes half of this, so all but searches may take it whatever `--memory` says.
+const LEAST_LIMIT: u64 = (32 << 20) + MORE_CODE_BYTES;
 /// The heap and the stacks, once a puzzle of a usual size has been read, at most.
 const USUAL_BYTES: u64 = 4 << 20;
 /// What an unoptimised build has in code beyond the usual.
@@ -18,14 +18,18 @@ const MORE_CODE_BYTES: u64 = if cfg!(debug_assertions) { 12 << 20 } else { 0 };
 /// Places in the line of proc_pid_statm(5): all that is in memory, and the part that is from files.
 const RESIDENT: usize = 1;
 const SHARED: usize = 2;
-/// A thread asks the system what the process holds each time that it has taken so much.
+/// A thread asks the system what the process holds each time that it has taken its share of what
+/// was left, or at least so much.
 const CHECKED_BYTES: usize = 256 << 10;
 
 /// The most bytes that the process may hold, or 0.
 static LIMIT: AtomicU64 = AtomicU64::new(0);
+/// The parts into which what is left is shared out. Mapped tables grow unseen, hence several each.
+static SHARES: AtomicU64 = AtomicU64::new(1);
+const SHARES_PER_THREAD: u64 = 16;
 
 thread_local! {
-    static UNCHECKED: Cell<usize> = const { Cell::new(0) };
+    static ALLOWANCE: Cell<usize> = const { Cell::new(0) };
 }
 
 /// The system's allocator. Rust's own answer to a refusal is to abort, which looks like a crash.
@@ -70,6 +74,7 @@ fn granted(block: *mut u8) -> *mut u8 {
 
 /// Holds the process to `bytes` as the system sees it. Only Linux tells that without allocating.
 pub(super) fn limit_resident(bytes: Option<u64>) {
+    SHARES.store(SHARES_PER_THREAD * rayon::current_num_threads() as u64, Relaxed);
     LIMIT.store(bytes.map_or(0, |bytes| bytes.max(LEAST_LIMIT)), Relaxed);
 }
 
@@ -86,10 +91,9 @@ pub(super) fn excess() -> u64 {
 #[inline]
 fn count(bytes: usize) {
     if LIMIT.load(Relaxed) > 0 {
-        let unchecked = UNCHECKED.get().saturating_add(bytes);
-        UNCHECKED.set(if unchecked < CHECKED_BYTES { unchecked } else { 0 });
-        if unchecked >= CHECKED_BYTES {
-            check_resident(bytes);
+        match ALLOWANCE.get().checked_sub(bytes) {
+            Some(left) => ALLOWANCE.set(left),
+            None => check_resident(bytes),
         }
     }
 }
@@ -97,16 +101,20 @@ fn count(bytes: usize) {
 /// Ends the program if so many `more` bytes would take it past its limit.
 pub(super) fn check_resident(more: usize) {
     let Some(limit) = Some(LIMIT.load(Relaxed)).filter(|&limit| limit > 0) else { return };
-    let is_over =
-        || held(RESIDENT).is_some_and(|held| held + more as u64 + 2 * CHECKED_BYTES as u64 > limit);
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if is_over() {
+    let wanted = more as u64 + 2 * CHECKED_BYTES as u64;
+    let find_left = || limit.checked_sub(held(RESIDENT).unwrap_or(0) + wanted);
+    // Reading the figure must not come back here.
+    ALLOWANCE.set(CHECKED_BYTES);
+    let left = find_left().or_else(|| {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
         // SAFETY: it only hands free pages back to the system.
-        unsafe { libc::malloc_trim(0) };
-    }
-    if is_over() {
-        run_out("the memory is full; a larger `--memory` allows more");
-    }
+        unsafe {
+            libc::malloc_trim(0)
+        };
+        find_left()
+    });
+    let Some(left) = left else { run_out("the memory is full; a larger `--memory` allows more") };
+    ALLOWANCE.set(CHECKED_BYTES.max((left / SHARES.load(Relaxed)) as usize));
 }
 
 /// A figure of proc_pid_statm(5), in bytes.

@@ -111,8 +111,8 @@ pub fn main() -> ExitCode {
 
 fn run(Arguments { command, common }: Arguments) -> Result<(), Failure> {
     progress::start(&common, !matches!(command, Command::Lsp(_)));
-    watchdog::start(&common);
     common.start_threads()?;
+    watchdog::start(&common);
     match command {
         Command::Check(check) => check.run(&common),
         Command::Explain(explain) => explain.run(&common),

@@ -22,7 +22,7 @@ pub struct Arrival {
 #[derive(Clone, Debug)]
 pub struct Transformation {
     /// Shared, since a puzzle with thousands of moves hands them to many who only read them.
-    arrivals: Arc<Vec<Arrival>>,
+    arrivals: Arc<[Arrival]>,
     twists: Twists,
 }
 
@@ -36,7 +36,7 @@ impl Transformation {
                 .zip(twists.iter())
                 .all(|(to, &count)| { to.twist < count && twists[to.slot.index()] == count })
         );
-        Self { arrivals: Arc::new(arrivals), twists: Arc::clone(twists) }
+        Self { arrivals: arrivals.into(), twists: Arc::clone(twists) }
     }
 
     pub fn identity(twists: &Twists) -> Self {
@@ -67,12 +67,13 @@ impl Transformation {
 
     /// This transformation, followed by `next`.
     pub fn then(&self, next: &Self) -> Self {
-        let arrivals = self.arrivals.iter().zip(self.twists.iter()).map(|(first, &count)| {
-            let second = next.arrival(first.slot);
+        let next = next.arrivals();
+        let arrivals = self.arrivals.iter().zip(self.twists.iter()).map(move |(first, &count)| {
+            let second = next[first.slot.index()];
             let sum = first.twist + second.twist;
             Arrival { slot: second.slot, twist: if sum >= count { sum - count } else { sum } }
         });
-        Self::new(&self.twists, arrivals.collect())
+        Self { arrivals: arrivals.collect(), twists: Arc::clone(&self.twists) }
     }
 
     pub fn inverse(&self) -> Self {
