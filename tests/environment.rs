@@ -45,8 +45,7 @@ mod limits {
 
     #[test]
     fn memory_that_the_system_refuses_gives_3() {
-        let ended =
-            limited("-d 40000", "count top-spin --set=n=8000 --set=k=8000 --threads=1 --moves=S");
+        let ended = limited("-d 40000", "check 8-puzzle --set=n=40 --threads=1");
         assert!(ended.code == 3 && ended.stderr.contains("refuses more memory"), "{ended:?}");
     }
 }

@@ -53,10 +53,11 @@ fn a_search_says_what_it_has_when_the_time_is_up() {
 
 #[test]
 fn work_that_heeds_no_control_is_ended_under_it() {
-    for (limit, said) in
-        [("--time=100ms", "the time is up"), ("--memory=64M", "the memory is full")]
-    {
-        let ended = run(&[("slow.puz", SLOW)], &["count", "slow.puz", limit]);
+    for (words, said) in [
+        ("count slow.puz --time=100ms", "the time is up"),
+        ("check 8-puzzle --set=n=40 --memory=40M", "the memory is full"),
+    ] {
+        let ended = run(&[("slow.puz", SLOW)], &words.split(' ').collect::<Vec<_>>());
         assert!(ended.code == 3 && ended.stderr.contains(said), "{ended:?}");
     }
 }
@@ -95,7 +96,6 @@ fn the_memory_limit_holds_in_every_command() {
     const LIMIT: u64 = 64 << 20;
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("lines"), "R F L B R F L B R F\n".repeat(100_000)).unwrap();
-    fs::write(folder.path().join("slow.puz"), SLOW).unwrap();
     for (words, must_answer) in [
         ("solve floppy --input lines", true),
         ("solve floppy --input lines --format json", true),
@@ -107,7 +107,8 @@ fn the_memory_limit_holds_in_every_command() {
         ("count top-spin --set n=3000 --set k=5", true),
         ("algs 3x3x3 --max-depth 6", true),
         ("scramble top-spin --set n=300", false),
-        ("count slow.puz", false),
+        ("scramble megaminx", false),
+        ("solve megaminx --scramble (UF)9L", false),
         ("method 4x4x4 --time 10s", false),
         ("graph 2x2x2 --max-depth 6", false),
         ("check nxnxn --set n=95", false),

@@ -14,7 +14,8 @@ const LEAST_LIMIT: u64 = (32 << 20) + MORE_CODE_BYTES;
 /// The heap and the stacks, once a puzzle of a usual size has been read, at most.
 const USUAL_BYTES: u64 = 4 << 20;
 /// What an unoptimised build has in code beyond the usual.
-const MORE_CODE_BYTES: u64 = if cfg!(debug_assertions) { 12 << 20 } else { 0 };
+const MORE_CODE_BYTES: u64 =
+    if matches!(env!("OPT_LEVEL").as_bytes(), b"0") { 12 << 20 } else { 0 };
 /// Places in the line of proc_pid_statm(5): all that is in memory, and the part that is from files.
 const RESIDENT: usize = 1;
 const SHARED: usize = 2;
