@@ -98,15 +98,15 @@ fn main() {
         if case.shows_symmetry {
             let without = case.median(&["--threads=2", "--no-symmetry"]);
             assert_eq!(tables_of(&without), tables);
-            let [with, without] = [&ours, &without]
-                .map(|run| format!("{:.3} s, {} MB", run.seconds, run.peak_bytes / 1_000_000));
-            symmetry.push(format!("| {} | {with} | {without} |", case.name));
+            let time = without.seconds / ours.seconds;
+            let memory = without.peak_bytes as f64 / ours.peak_bytes as f64;
+            symmetry.push(format!("| {} | {time:.1} | {memory:.1} |", case.name));
         }
         timed.push((case, ours.seconds, tables.iter().map(|table| table.len() - 1).sum::<usize>()));
     }
 
     println!(
-        "\n| Case | With symmetry | Without |\n| --- | ---: | ---: |\n{}",
+        "\n| Without symmetry | Time | Memory |\n| --- | ---: | ---: |\n{}",
         symmetry.join("\n")
     );
     println!(

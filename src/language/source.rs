@@ -29,8 +29,11 @@ impl Source {
         text: &str,
     ) -> Arc<Self> {
         const LINE_ENDS: [char; 6] = ['\r', '\x0B', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'];
-        let text =
-            text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace(LINE_ENDS, "\n");
+        let mut text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
+        // Seeking one character at a time is many times quicker than replacing any of them.
+        if LINE_ENDS.iter().any(|&end| text.contains(end)) {
+            text = text.replace(LINE_ENDS, "\n");
+        }
         Arc::new(Self { name: name.into(), text, lines_before, origin: None })
     }
 

@@ -41,7 +41,10 @@ impl CanonicalSequences {
             return canonical;
         };
         let mut level = vec![Transformation::identity(twists)];
-        let mut lengths = FxHashMap::from_iter([(level[0].clone(), 0)]);
+        // Growing would hash each transformation again.
+        let mut lengths = FxHashMap::default();
+        lengths.reserve(MAX_WORK / twists.len().max(terms.len()));
+        lengths.insert(level[0].clone(), 0);
         let mut without_first = vec![0];
         for length in 1.. {
             let work = (lengths.len() + level.len() * terms.len()) * twists.len();
@@ -60,8 +63,9 @@ impl CanonicalSequences {
                 };
                 for (term, tail) in candidates {
                     let longer = effect.then(&terms[term as usize]);
-                    if lengths.get(&longer).is_none_or(|&known| keeps_ties && known == length) {
-                        lengths.insert(longer.clone(), length);
+                    let before = lengths.len();
+                    let known = *lengths.entry(longer.clone()).or_insert(length);
+                    if lengths.len() > before || keeps_ties && known == length {
                         level.push(longer);
                         canonical.terms.push(term);
                         without_first.push(tail);
@@ -98,9 +102,10 @@ impl CanonicalSequences {
         edges.iter().for_each(|edge| first[self.states[edge.0 as usize] as usize] += 1.0);
         let next = |by_state: &Vec<f64>| {
             let mut next = vec![0.0; by_state.len()];
-            for (count, edges) in by_state.iter().zip(&self.edges_of) {
+            for (count, edges) in by_state.iter().zip(&self.edges_of).filter(|it| *it.0 > 0.0) {
+                let count = count.min(MAX_COUNT);
                 for &state in &self.states[edges.start as usize..edges.end as usize] {
-                    next[state as usize] += count.min(MAX_COUNT);
+                    next[state as usize] += count;
                 }
             }
             Some(next)

@@ -11,7 +11,7 @@
 //! The kernel takes row addresses and knows nothing of where rows live. Everything is inlined into
 //! one caller for each kind of vector, and has no closures, which would not get its CPU features.
 
-use super::vector::{Bits, Vector};
+use super::vector::{Bits, Kernel, Vector};
 use crate::space::matrix::{ColumnMap, TILE_COLUMNS};
 
 pub(super) const BAND_ROWS: usize = 256;
@@ -239,24 +239,32 @@ pub(super) fn gather<V: Vector>(
     gathered: &mut [Bits],
     ahead: &mut Lookahead,
 ) {
+    struct Gather<'a, 'b>(&'a [Bits], &'a [Part<'a>], usize, &'a mut [Bits], &'a mut Lookahead<'b>);
+    impl Kernel for Gather<'_, '_> {
+        #[inline(always)]
+        fn run<V: Vector>(self) {
+            let Self(columns, mut rest, first, gathered, ahead) = self;
+            while let [part, ..] = rest {
+                let whole =
+                    rest.iter().take(4).take_while(|part| part.map.pairs().is_none()).count();
+                // SAFETY: these maps have no `pairs`, so their sources are below the width that is checked below.
+                unsafe {
+                    match whole {
+                        0 => gather_pairs::<V>(columns, part, first, gathered),
+                        1 => gather_whole::<V, 1>(columns, rest, first, gathered, ahead),
+                        2 => gather_whole::<V, 2>(columns, rest, first, gathered, ahead),
+                        3 => gather_whole::<V, 3>(columns, rest, first, gathered, ahead),
+                        _ => gather_whole::<V, 4>(columns, rest, first, gathered, ahead),
+                    }
+                }
+                rest = &rest[whole.max(1)..];
+            }
+        }
+    }
     for part in parts {
         assert!(part.map.source_width() <= columns.len() && part.map.sources().len() == width);
     }
-    let mut rest = parts;
-    while let [part, ..] = rest {
-        let whole = rest.iter().take(4).take_while(|part| part.map.pairs().is_none()).count();
-        // SAFETY: these maps have no `pairs`, so their sources are below the width checked above.
-        unsafe {
-            match whole {
-                0 => gather_pairs::<V>(columns, part, first, gathered),
-                1 => gather_whole::<V, 1>(columns, rest, first, gathered, ahead),
-                2 => gather_whole::<V, 2>(columns, rest, first, gathered, ahead),
-                3 => gather_whole::<V, 3>(columns, rest, first, gathered, ahead),
-                _ => gather_whole::<V, 4>(columns, rest, first, gathered, ahead),
-            }
-        }
-        rest = &rest[whole.max(1)..];
-    }
+    V::run_apart(Gather(columns, parts, first, gathered, ahead));
 }
 
 /// # Safety
@@ -269,18 +277,18 @@ unsafe fn gather_whole<V: Vector, const COUNT: usize>(
     gathered: &mut [Bits],
     ahead: &mut Lookahead,
 ) {
-    let mut maps = [(parts[0].map.sources(), V::load(&parts[0].rows)); COUNT];
-    for (entry, part) in maps.iter_mut().zip(parts) {
-        *entry = (&part.map.sources()[first..][..gathered.len()], V::load(&part.rows));
+    // Pointers, since a loop over slices keeps a test for null at each column.
+    let mut maps = [(parts[0].map.sources().as_ptr(), V::load(&parts[0].rows)); COUNT];
+    for (entry, part) in maps.iter_mut().zip(&parts[..COUNT]) {
+        *entry = (part.map.sources()[first..][..gathered.len()].as_ptr(), V::load(&part.rows));
     }
     const RUN: usize = 16;
     for (run, places) in gathered.chunks_mut(RUN).enumerate() {
         for (column, place) in (RUN * run..).zip(places) {
             let mut sum = V::load(place);
             for (sources, rows) in maps {
-                // SAFETY: as the caller vouches.
-                let source =
-                    unsafe { columns.get_unchecked(usize::from(*sources.get_unchecked(column))) };
+                // SAFETY: each map has an entry for each column, and the caller vouches for those.
+                let source = unsafe { columns.get_unchecked(usize::from(*sources.add(column))) };
                 sum = sum.or(V::load(source).and(rows));
             }
             sum.store(place);
@@ -300,7 +308,7 @@ fn gather_pairs<V: Vector>(columns: &[Bits], part: &Part, first: usize, gathered
 
 #[cfg(test)]
 mod tests {
-    use super::super::vector::{Kernel, VectorPath};
+    use super::super::vector::VectorPath;
     use super::*;
 
     fn transposes_bit_for_bit<V: Vector>() {

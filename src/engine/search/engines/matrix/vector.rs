@@ -86,6 +86,8 @@ pub(super) trait Vector: Copy {
     fn interleave_bytes(self, other: Self) -> [Self; 2];
     /// A hint that `address`, which may be anything, will soon be read.
     fn prefetch(address: *const u64);
+    /// Runs `kernel` as a function of its own, so that its loop has all the registers.
+    fn run_apart(kernel: impl Kernel);
 
     /// [`Self::prefetch`] for each cache line of so many `words`.
     #[inline(always)]
@@ -97,6 +99,11 @@ pub(super) trait Vector: Copy {
 }
 
 impl Vector for Bits {
+    #[inline(never)]
+    fn run_apart(kernel: impl Kernel) {
+        kernel.run::<Self>();
+    }
+
     #[inline(always)]
     fn load(bits: &Bits) -> Self {
         *bits
@@ -162,11 +169,18 @@ mod avx2 {
     struct Avx2(__m256i);
 
     #[target_feature(enable = "avx2,popcnt")]
+    #[inline(never)]
     pub(super) fn run(kernel: impl Kernel) {
         kernel.run::<Avx2>();
     }
 
     impl Vector for Avx2 {
+        #[inline(always)]
+        fn run_apart(kernel: impl Kernel) {
+            // SAFETY: code that has this type is already under `run`.
+            unsafe { run(kernel) }
+        }
+
         #[inline(always)]
         fn load(bits: &Bits) -> Self {
             Self(bytemuck::cast(*bits))
