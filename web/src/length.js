@@ -1,4 +1,4 @@
-// What the moves played cost in a metric. It follows src/puzzle/length.rs.
+// What the moves played cost in a metric. It follows src/engine/model/length.rs.
 
 import { forEachArrival, modulo } from "./position.js";
 

@@ -1,4 +1,4 @@
-// When a move is not possible. It follows src/puzzle/rules.rs.
+// When a move is not possible. It follows src/engine/model/rules.rs.
 
 import { apply, modulo } from "./position.js";
 

@@ -14,7 +14,7 @@ fn shipped_texts() -> Vec<String> {
         entries.flat_map(|entry| files(entry.unwrap().path())).collect()
     }
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = ["puzzles", "tests", "benches", "docs", "src/writer"];
+    let folders = ["puzzles", "tests", "benches", "docs", "src/formatter"];
     let mut paths: Vec<_> = folders.iter().flat_map(|it| files(root.join(it))).collect();
     paths.sort();
     let mut texts = Vec::new();
