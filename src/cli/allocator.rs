@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::failure::{OUT_OF_RESOURCES, is_json};
 
 /// The program itself takes half of this, so all but searches may take it whatever `--memory` says.
-const LEAST_LIMIT: u64 = (32 << 20) + MORE_CODE_BYTES;
+const LEAST_LIMIT: u64 = 32 << 20;
 /// The heap and the stacks, once a puzzle of a usual size has been read, at most.
 const USUAL_BYTES: u64 = 4 << 20;
 /// What an unoptimised build has in code beyond the usual.
@@ -23,7 +23,7 @@ const SHARED: usize = 2;
 /// was left, or at least so much.
 const CHECKED_BYTES: usize = 256 << 10;
 
-/// The most bytes that the process may hold, or 0.
+/// The bytes of `--memory`, or 0.
 static LIMIT: AtomicU64 = AtomicU64::new(0);
 /// The parts into which what is left is shared out. Mapped tables grow unseen, hence several each.
 static SHARES: AtomicU64 = AtomicU64::new(1);
@@ -76,7 +76,7 @@ fn granted(block: *mut u8) -> *mut u8 {
 /// Holds the process to `bytes` as the system sees it. Only Linux tells that without allocating.
 pub(super) fn limit_resident(bytes: Option<u64>) {
     SHARES.store(SHARES_PER_THREAD * rayon::current_num_threads() as u64, Relaxed);
-    LIMIT.store(bytes.map_or(0, |bytes| bytes.max(LEAST_LIMIT)), Relaxed);
+    LIMIT.store(bytes.unwrap_or(0), Relaxed);
 }
 
 /// What the process already holds beyond the usual, as after reading a large puzzle, if it has a
@@ -102,6 +102,7 @@ fn count(bytes: usize) {
 /// Ends the program if so many `more` bytes would take it past its limit.
 pub(super) fn check_resident(more: usize) {
     let Some(limit) = Some(LIMIT.load(Relaxed)).filter(|&limit| limit > 0) else { return };
+    let limit = limit.max(LEAST_LIMIT + MORE_CODE_BYTES);
     let wanted = more as u64 + 2 * CHECKED_BYTES as u64;
     let find_left = || limit.checked_sub(held(RESIDENT).unwrap_or(0) + wanted);
     // Reading the figure must not come back here.
