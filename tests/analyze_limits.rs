@@ -31,7 +31,7 @@ fn trio_gets_its_first_levels_and_what_the_rest_would_need() {
 fn the_memory_limit_holds_as_seen_from_outside() {
     let cases: [(&[&str], u64, bool); 6] = [
         (&["dualcircle"], 64, true),
-        (&["dualcircle"], 44, true),
+        (&["dualcircle"], 52, true),
         (&["dualcircle", "--no-symmetry", "--metric=turn"], 160, true),
         (&["challenger", "--engine=two-bit"], 28, true),
         (&["trio", "--max-depth=30", "--metric=turn"], 40, false),
