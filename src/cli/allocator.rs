@@ -82,8 +82,10 @@ pub(super) fn limit_resident(bytes: Option<u64>) {
 /// What the process already holds beyond the usual, as after reading a large puzzle, if it has a
 /// limit. It is rounded, so that the same command makes the same plan.
 pub(super) fn excess() -> u64 {
-    let sizes = held(RESIDENT).zip(held(SHARED)).filter(|_| LIMIT.load(Relaxed) > LEAST_LIMIT);
-    sizes.map_or(0, |(resident, shared)| {
+    if LIMIT.load(Relaxed) <= LEAST_LIMIT {
+        return 0;
+    }
+    held(RESIDENT).zip(held(SHARED)).map_or(0, |(resident, shared)| {
         let own = resident.saturating_sub(shared);
         own.saturating_sub(USUAL_BYTES).next_multiple_of(USUAL_BYTES) + MORE_CODE_BYTES
     })

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use puzzengine_group::Group;
-use puzzengine_model::{Activity, Aim, Goal, Kind, Metric, Position, Puzzle, Slot};
+use puzzengine_model::{Aim, Goal, Kind, Metric, Position, Puzzle, Slot};
 
 use super::MethodError;
 use super::mechanism::Mechanism;
@@ -77,10 +77,7 @@ pub fn check_method(
     let mut before = Milestone::after(mechanism, &[]);
     let mut stages = Vec::new();
     for index in 0..puzzle.stages.len() {
-        limit.control.report(
-            Activity::Stage { number: index + 1 },
-            index as f64 / puzzle.stages.len() as f64,
-        );
+        limit.report_stage(index, puzzle.stages.len());
         let after = Milestone::after(mechanism, &puzzle.stages[..=index]);
         let leg =
             Leg::new(mechanism, [&before, &after], stage_terms(puzzle, index, metric)?, limit);

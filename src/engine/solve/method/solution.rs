@@ -1,6 +1,6 @@
 //! Solves positions stage by stage.
 
-use puzzengine_model::{Activity, Metric, Phrase, Position, Puzzle, Sequence};
+use puzzengine_model::{Metric, Phrase, Position, Puzzle, Sequence};
 
 use super::MethodError;
 use super::mechanism::Mechanism;
@@ -46,10 +46,7 @@ pub fn solve_by_method(
         if going.peek().is_none() {
             break;
         }
-        limit.control.report(
-            Activity::Stage { number: index + 1 },
-            index as f64 / puzzle.stages.len() as f64,
-        );
+        limit.report_stage(index, puzzle.stages.len());
         let after = Milestone::after(mechanism, &puzzle.stages[..=index]);
         let leg =
             Leg::new(mechanism, [&before, &after], stage_terms(puzzle, index, metric)?, limit);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 use puzzengine_model::lean::LeanSorted;
-use puzzengine_model::{Control, Position, Stop, Transformation};
+use puzzengine_model::{Activity, Control, Position, Stop, Transformation};
 use puzzengine_search::engines::DijkstraSearch;
 use puzzengine_search::keys::{KeySet, MoveTable};
 use puzzengine_search::problem::{Moves, Problem};
@@ -47,6 +47,11 @@ impl TableLimit<'_> {
     pub(super) fn entries(self, keys: &Keys, terms: usize) -> usize {
         let left = self.control.room().saturating_sub(mover_bytes(keys) * terms as u64);
         (left / entry_bytes(keys)).min(self.positions) as usize
+    }
+
+    /// Tells that work begins on the stage at `index`, of so many `stages`.
+    pub(super) fn report_stage(&self, index: usize, stages: usize) {
+        self.control.report(Activity::Stage { number: index + 1 }, index as f64 / stages as f64);
     }
 }
 

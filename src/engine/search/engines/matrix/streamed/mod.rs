@@ -85,7 +85,7 @@ impl<'a> StreamedSearch<'a> {
         storage: &'a Storage<'a>,
     ) -> Result<Self, Stop> {
         let size = StreamSize {
-            streaming: storage.streaming().expect("the site is one that streams"),
+            streaming: storage.streaming().expect("the storage is one that streams"),
             rows: matrix.shape.rows() as f64,
             plane_bytes: 8.0 * matrix.shape.plane_words() as f64,
             max_width: matrix.shape.max_width(),
