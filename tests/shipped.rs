@@ -1,5 +1,7 @@
 //! A snapshot of each file under `puzzles/`. A new file gets one with no new code.
 
+use std::path::Path;
+
 use puzzengine::{AnalysisOptions, CountOptions, Puzzle};
 
 /// A puzzle of more positions gets its first levels, up to one that has more than these.
@@ -8,8 +10,10 @@ const LAST_LEVEL_POSITIONS: u64 = 1000;
 
 #[test]
 fn each_keeps_its_count_and_its_tables() {
-    insta::glob!("../puzzles", "*.puz", |path| {
-        let puzzle = Puzzle::load(path).unwrap();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("puzzles");
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "puz")) {
+        let puzzle = Puzzle::load(&path).unwrap();
         let mut brief = CountOptions::default();
         brief.brief = true;
         let count = puzzle.count_with(&brief).unwrap();
@@ -23,8 +27,10 @@ fn each_keeps_its_count_and_its_tables() {
             puzzle.analyze(&options).unwrap().tables.remove(0)
         };
         let mut tables = (1..).map(table);
-        insta::assert_snapshot!(
-            tables.find(|it| is_whole || it.counts.last() > Some(&LAST_LEVEL_POSITIONS)).unwrap()
-        );
-    });
+        let table = tables.find(|it| is_whole || it.counts.last() > Some(&LAST_LEVEL_POSITIONS));
+        let name = path.file_name().unwrap().to_str().unwrap();
+        insta::with_settings!({ snapshot_suffix => name, input_file => &path, omit_expression => true }, {
+            insta::assert_snapshot!(table.unwrap());
+        });
+    }
 }

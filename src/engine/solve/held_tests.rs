@@ -1,6 +1,5 @@
 //! Random puzzles with a rotation, against a plain search that carries the grip along.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -10,6 +9,7 @@ use puzzengine_model::{
     Control, Metric, MetricRule, Move, MoveId, Position, Power, Puzzle, Sequence, Transformation,
 };
 use puzzengine_search::analysis::AnalysisOptions;
+use rustc_hash::FxHashSet;
 
 use crate::{Answer, HeldSolver, Settings};
 
@@ -30,7 +30,7 @@ fn is_solved(puzzle: &Puzzle, (seen, grip): &State) -> bool {
 
 /// The fewest terms that solve `start`, if any do. The outer `None` is for too many states.
 fn distance(puzzle: &Puzzle, terms: &[Sequence], start: &State) -> Option<Option<usize>> {
-    let (mut level, mut seen) = (vec![start.clone()], HashSet::from([start.clone()]));
+    let (mut level, mut seen) = (vec![start.clone()], FxHashSet::from_iter([start.clone()]));
     for depth in 0.. {
         if level.is_empty() || level.iter().any(|state| is_solved(puzzle, state)) {
             return Some((!level.is_empty()).then_some(depth));
@@ -105,7 +105,8 @@ fn a_table_in_one_grip_has_the_distances_of_all_grips() {
         let solved = (puzzle.coloring.solved.clone(), Transformation::identity(&puzzle.twists));
         let mut level =
             (0..grips).map(|side| after(&puzzle, &solved, &y(side).into())).collect_vec();
-        let (mut seen, mut expected) = (level.iter().cloned().collect::<HashSet<_>>(), Vec::new());
+        let (mut seen, mut expected) =
+            (level.iter().cloned().collect::<FxHashSet<_>>(), Vec::new());
         while !level.is_empty() && seen.len() < MAX_STATES {
             expected.push(level.len() as u64);
             let next = level.iter().cartesian_product(&terms).map(|it| after(&puzzle, it.0, it.1));

@@ -1,6 +1,5 @@
 //! Costs, solved sets and rules, against the oracle.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -8,6 +7,7 @@ use itertools::Itertools;
 use puzzengine::testing::parse_puzzle;
 use puzzengine_model::testing::{distances, irregular_puzzle, random_position};
 use puzzengine_model::{Control, Position, Puzzle, Sequence, Term};
+use rustc_hash::FxHashMap;
 
 use crate::{Answer, Scrambler, Settings, Solver};
 
@@ -15,7 +15,7 @@ use crate::{Answer, Scrambler, Settings, Solver};
 fn shortest(
     puzzle: &Puzzle,
     terms: &[Term],
-    oracle: &HashMap<Position, usize>,
+    oracle: &FxHashMap<Position, usize>,
     position: &Position,
     limit: usize,
 ) -> Vec<Vec<Sequence>> {

@@ -1,6 +1,6 @@
 //! The solver as a whole, against the plain search.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -10,6 +10,7 @@ use puzzengine_model::testing::{all_positions, random_puzzle};
 use puzzengine_model::{
     Activity, Coloring, Control, Event, Position, Puzzle, Stop, Transformation,
 };
+use rustc_hash::FxHashMap;
 
 use crate::{Answer, Settings, Solver, Unsolvable};
 
@@ -18,10 +19,10 @@ pub(crate) fn distances(
     coloring: &Coloring,
     terms: &[Transformation],
     target: &Position,
-) -> HashMap<Position, usize> {
+) -> FxHashMap<Position, usize> {
     let inverses = terms.iter().map(Transformation::inverse).collect_vec();
     let mut open = VecDeque::from([coloring.canonical(target.clone())]);
-    let mut distances = HashMap::from([(open[0].clone(), 0)]);
+    let mut distances = FxHashMap::from_iter([(open[0].clone(), 0)]);
     while let Some(position) = open.pop_front() {
         let further = distances[&position] + 1;
         for before in inverses.iter().map(|it| coloring.canonical(coloring.apply(&position, it))) {

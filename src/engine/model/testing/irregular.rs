@@ -1,9 +1,10 @@
 //! Random puzzles with costs, solved sets and rules, and the plainest search of them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::testing::random_puzzle;
 use crate::*;
@@ -72,11 +73,11 @@ pub fn distances(
     metric: &Metric,
     goals: &[Position],
     limit: usize,
-) -> Option<HashMap<Position, usize>> {
+) -> Option<FxHashMap<Position, usize>> {
     let (coloring, terms) = (&puzzle.coloring, metric.terms(puzzle).unwrap());
     let mut open: BTreeSet<_> =
         goals.iter().map(|goal| (0, coloring.canonical(goal.clone()))).collect();
-    let mut distances = HashMap::new();
+    let mut distances = FxHashMap::default();
     while let Some((distance, position)) = open.pop_first() {
         if distances.contains_key(&position) || puzzle.rules.forbidden_slot(&position).is_some() {
             continue;

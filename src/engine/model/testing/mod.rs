@@ -2,9 +2,8 @@
 
 mod irregular;
 
-use std::collections::HashSet;
-
 use fastrand::Rng;
+use rustc_hash::FxHashSet;
 
 use crate::*;
 
@@ -140,9 +139,9 @@ pub fn all_positions(
     coloring: &Coloring,
     moves: &[Transformation],
     limit: usize,
-) -> Option<HashSet<Position>> {
+) -> Option<FxHashSet<Position>> {
     let mut open = vec![coloring.canonical(coloring.solved.clone())];
-    let mut seen: HashSet<Position> = open.iter().cloned().collect();
+    let mut seen: FxHashSet<Position> = open.iter().cloned().collect();
     while let Some(position) = open.pop() {
         for each in moves {
             let next = coloring.canonical(coloring.apply(&position, each));

@@ -4,8 +4,6 @@ mod bound;
 mod coverage;
 mod examples;
 mod frames;
-#[cfg(test)]
-mod irregular_tests;
 mod job;
 mod joint;
 mod levels;
@@ -14,8 +12,6 @@ mod results;
 mod snapshot;
 mod storage;
 mod table;
-#[cfg(test)]
-mod tests;
 
 pub use options::{AnalysisError, AnalysisOptions};
 pub use results::{Analysis, Coverage, Cutoff, Example, Hardest, Joint, Table};

@@ -4,8 +4,6 @@ use std::fmt::Arguments;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use puzzengine::testing::parse_puzzle;
-use puzzengine::testing::small::{cube, dials};
 use puzzengine_model::testing::{all_positions, random_puzzle};
 use puzzengine_model::{Control, Position, Puzzle};
 use rayon::ThreadPoolBuilder;
@@ -128,24 +126,6 @@ fn assert_same_level(oracle: &HashSearch, search: &dyn TableSearch, joint: bool,
         let last = expected.len() - 1;
         [last / 2, last, last + 1].into_iter().for_each(|first| same_positions(Some(first), 5));
     }
-}
-
-/// Problems past the bounds of the random ones: hundreds of slots, twists and levels, keys of many
-/// words, and more symmetries than can be listed.
-pub fn unusual_problems() -> Vec<Problem> {
-    let parsed = |text: &str| parse_puzzle(text).unwrap();
-    let ring =
-        "orbit o { 1..300 }\nmove A = (1..300)\nmetric on = A\ncolor red = 1\ncolor blue = rest";
-    let gears =
-        "orbit o twist 300 { a }\norbit p twist 7 { b }\nmove A = (a+1) (b+1)\nmetric on = A";
-    vec![
-        problem_of(&parsed(ring), &["on", "step"]),
-        problem_of(&parsed(gears), &["step", "on"]),
-        problem_of(&dials(5, 3), &["turn", "step"]),
-        problem_of(&cube("ignore pieces edges corners except a e"), &["turn", "step"]),
-        problem_of(&cube("ignore pieces edges\ncolor all = corners"), &["turn", "step"]),
-        problem_of(&cube("metric slices = (U D') (F B') (R L')"), &["slices"]),
-    ]
 }
 
 /// Runs `test` on each problem with 1, 2 and 7 threads.

@@ -150,20 +150,3 @@ impl Search for DijkstraSearch {
         Some(number.is_some_and(|number| self.cost(number) == distance as u64))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engines::agreement::{UNLIMITED, assert_same_levels, random_problems};
-
-    #[test]
-    fn it_agrees_with_the_oracle() {
-        for mut problem in (0..30).flat_map(|seed| random_problems(seed, 5, 1000)) {
-            problem.metrics.truncate(1);
-            assert_same_levels(
-                &problem,
-                &mut DijkstraSearch::new(problem.clone(), usize::MAX, &UNLIMITED),
-            );
-        }
-    }
-}

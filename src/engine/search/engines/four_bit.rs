@@ -152,27 +152,3 @@ fn mark(table: &[AtomicU64], ordinal: u64, code: usize) -> bool {
         && code_in(word.fetch_or((code as u64) << (ordinal % WORD_ORDINALS * 4), Relaxed), ordinal)
             == 0
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engines::agreement::{UNLIMITED, assert_same_levels, random_problems};
-    use crate::store::Words;
-
-    #[test]
-    fn it_agrees_with_the_oracle() {
-        let mut tried = 0;
-        for problem in (0..30).flat_map(|seed| random_problems(seed, 5, 1000)) {
-            let indexing = Indexing::new(&problem.reduced, &problem.effects());
-            let Some(indexing) = indexing.filter(|it| it.size() < 1 << 16) else { continue };
-            let mut words =
-                Words::zeroed(indexing.size().div_ceil(WORD_ORDINALS) as usize).unwrap();
-            assert_same_levels(
-                &problem,
-                &mut FourBitSearch::new(&problem, &indexing, words.atomic(), &UNLIMITED),
-            );
-            tried += 1;
-        }
-        assert!(tried > 30, "{tried}");
-    }
-}

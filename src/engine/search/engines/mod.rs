@@ -1,7 +1,7 @@
 //! The engines, behind one interface.
 
-#[cfg(test)]
-pub(crate) mod agreement;
+#[cfg(feature = "testing")]
+pub mod agreement;
 mod dijkstra;
 mod engine;
 pub mod four_bit;
@@ -20,8 +20,8 @@ mod two_way;
 pub use dijkstra::DijkstraSearch;
 pub use engine::{Search, TableSearch};
 pub use four_bit::FourBitSearch;
-pub(crate) use frontier::FrontierSearch;
-pub(crate) use hash::HashSearch;
+pub use frontier::FrontierSearch;
+pub use hash::HashSearch;
 pub(crate) use journal::Journal;
 pub use keyed::{KeyedSearch, Levels, USUAL_POSITIONS};
 pub(crate) use least::Least;
@@ -30,7 +30,9 @@ pub(crate) use matrix::{
     power_families,
 };
 pub use matrix::{Streaming, VectorPath};
+#[cfg(feature = "testing")]
+pub use matrix::{assert_ranks_stop_together, assert_splits_agree, assert_streams_agree};
 pub(crate) use storage::Storage;
 pub use tree::TreeSearch;
-pub(crate) use two_bit::TwoBitSearch;
+pub use two_bit::TwoBitSearch;
 pub use two_way::is_two_way;

@@ -110,28 +110,3 @@ impl Search for TreeSearch {
         Some(number.is_some_and(|number| level.contains(&(number as usize))))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engines::agreement::{UNLIMITED, assert_same_levels, random_problems};
-
-    #[test]
-    fn it_agrees_with_the_oracle_and_its_ways_lead_to_their_keys() {
-        for problem in (0..30).flat_map(|seed| random_problems(seed, 5, 1000)) {
-            let (coloring, pushes) =
-                (&problem.reduced.coloring, problem.metrics[0].clone().inverse().effects);
-            let table = Arc::new(MoveTable::canonical(usize::MAX, &problem.reduced, &pushes));
-            let mut search =
-                TreeSearch::new(&table, &[table.key(coloring.solved.clone())], &UNLIMITED);
-            assert_same_levels(&problem, &mut search);
-            for number in 0..search.keys().len() {
-                let way: Vec<_> = search.way_back(number).collect();
-                let end = way
-                    .iter()
-                    .rfold(coloring.solved.clone(), |at, &term| coloring.apply(&at, &pushes[term]));
-                assert_eq!(table.key(end), search.keys().get(number));
-            }
-        }
-    }
-}

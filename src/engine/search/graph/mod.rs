@@ -1,8 +1,5 @@
 //! The graph of a small puzzle's positions.
 
-#[cfg(test)]
-mod tests;
-
 use itertools::Itertools;
 use puzzengine_group::{GroupTooLarge, check_size};
 use puzzengine_model::{Control, Metric, Position, Puzzle, Sequence, Stop, TooManyTerms};

@@ -76,7 +76,7 @@ impl Problem {
     }
 
     /// For each metric, what its terms do.
-    pub(crate) fn effects(&self) -> Vec<Vec<Transformation>> {
+    pub fn effects(&self) -> Vec<Vec<Transformation>> {
         self.metrics.iter().map(|moves| moves.effects.clone()).collect()
     }
 }

@@ -59,11 +59,11 @@ impl Exchange for Alone {
     }
 }
 
-#[cfg(test)]
+#[cfg(feature = "testing")]
 pub use threads::on_ranks;
 
 /// Ranks that are threads of a test.
-#[cfg(test)]
+#[cfg(feature = "testing")]
 mod threads {
     use std::sync::Mutex;
     use std::sync::mpsc::{Receiver, Sender, channel};

@@ -20,7 +20,7 @@ pub use self::mpi::Mpi;
 pub use cache::{Cache, Label, Listed};
 pub use checkpoint::{Checkpoint, Identity, NUMBERING};
 pub use error::StorageError;
-#[cfg(test)]
+#[cfg(feature = "testing")]
 pub use exchange::on_ranks;
 pub use exchange::{Alone, Exchange};
 pub use fingerprint::{Encode, fingerprint};

@@ -1,7 +1,5 @@
 //! The effects and their lengths, beside a plain breadth-first search.
 
-use std::collections::HashMap;
-
 use fastrand::Rng;
 use itertools::Itertools;
 use puzzengine::testing::{parse_puzzle, read_cycles, read_sequence};
@@ -9,6 +7,7 @@ use puzzengine_group::{Group, regions, whereabouts};
 use puzzengine_model::testing::random_puzzle;
 use puzzengine_model::{Control, Metric, Position, Puzzle, Slot, components};
 use puzzengine_search::space::{ReducedPuzzle, Symmetries};
+use rustc_hash::FxHashMap;
 
 use super::census::{Census, Way};
 use super::commutators::Commutators;
@@ -18,10 +17,10 @@ use super::{Algs, Wanted, find_algs};
 const GEAR_CUBE: &str = include_str!("../../../../tests/puzzles/gear-cube.puz");
 
 /// The fewest terms from solved to each position, in its canonical recoloring, if there are few.
-fn distances(puzzle: &Puzzle, metric: &Metric, limit: usize) -> Option<HashMap<Position, usize>> {
+fn distances(puzzle: &Puzzle, metric: &Metric, limit: usize) -> Option<FxHashMap<Position, usize>> {
     let (coloring, terms) = (&puzzle.coloring, metric.terms(puzzle).unwrap());
     let mut order = vec![coloring.canonical(coloring.solved.clone())];
-    let mut distances = HashMap::from([(order[0].clone(), 0)]);
+    let mut distances = FxHashMap::from_iter([(order[0].clone(), 0)]);
     for next in 0.. {
         let Some(position) = order.get(next).cloned() else { break };
         let distance = distances[&position] + 1;
@@ -41,7 +40,7 @@ fn distances(puzzle: &Puzzle, metric: &Metric, limit: usize) -> Option<HashMap<P
 fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
     let Some(set) = puzzle.coloring.interchangeable.first() else { return vec![position.clone()] };
     let recolored = |order: Vec<&Vec<_>>| {
-        let becomes: HashMap<_, _> =
+        let becomes: FxHashMap<_, _> =
             set.iter().flatten().zip(order.into_iter().flatten()).collect();
         let mut position = position.clone();
         for piece in &mut position.pieces {
@@ -53,7 +52,7 @@ fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
 }
 
 /// Reads each effect and sequence back, and gives the position with the length and whether proven.
-fn read_back(puzzle: &Puzzle, algs: &Algs) -> HashMap<Position, (usize, bool)> {
+fn read_back(puzzle: &Puzzle, algs: &Algs) -> FxHashMap<Position, (usize, bool)> {
     let coloring = &puzzle.coloring;
     let made = |by| coloring.canonical(coloring.apply(&coloring.solved, &by));
     let read = algs.algs.iter().map(|alg| {
@@ -62,7 +61,7 @@ fn read_back(puzzle: &Puzzle, algs: &Algs) -> HashMap<Position, (usize, bool)> {
         assert_eq!(made(puzzle.effect(&sequence)), position, "{}", puzzle.title);
         (position, (alg.sequence.length, alg.sequence.optimal))
     });
-    let read: HashMap<_, _> = read.collect();
+    let read: FxHashMap<_, _> = read.collect();
     assert_eq!(read.len(), algs.algs.len(), "{}", puzzle.title);
     read
 }

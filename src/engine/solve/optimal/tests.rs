@@ -1,6 +1,5 @@
 //! Each way, forced, against the plain search.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
@@ -10,6 +9,7 @@ use puzzengine_group::Group;
 use puzzengine_model::testing::random_puzzle;
 use puzzengine_model::{Coloring, Control, Event, Position, Puzzle, Transformation};
 use puzzengine_search::store::Cache;
+use rustc_hash::FxHashMap;
 
 use super::table::FullTable;
 use super::{CanonicalSequences, MAX_GOALS, Optimal, Path, Setting};
@@ -83,7 +83,7 @@ impl Case {
 fn first_solutions(
     coloring: &Coloring,
     terms: &[Transformation],
-    known: &HashMap<Position, usize>,
+    known: &FxHashMap<Position, usize>,
     position: &Position,
     wanted: usize,
 ) -> Vec<Path> {

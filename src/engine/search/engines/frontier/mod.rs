@@ -6,8 +6,6 @@ mod collector;
 mod keys;
 mod saving;
 mod sorted_keys;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 

@@ -125,16 +125,3 @@ impl TableSearch for KeyedSearch {
         Ok(())
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engines::agreement::{UNLIMITED, assert_agrees, on_any_threads, random_problems};
-
-    #[test]
-    fn it_agrees_with_the_oracle() {
-        on_any_threads((0..30).flat_map(|seed| random_problems(seed, 5, 1000)), |problem| {
-            assert!(assert_agrees(problem, &mut KeyedSearch::new(problem.clone(), &UNLIMITED)));
-        });
-    }
-}

@@ -20,13 +20,18 @@ mod streamed;
 mod unions;
 mod vector;
 
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "testing")]
+mod trials;
 
 pub use memory::{MatrixSize, comfortable_bytes};
 pub use streamed::{LIST_DENSITY, StreamSize, StreamedSearch, Streaming};
 pub use unions::power_families;
 pub use vector::VectorPath;
+#[cfg(feature = "testing")]
+pub use {
+    streamed::trials::{assert_ranks_stop_together, assert_streams_agree},
+    trials::assert_splits_agree,
+};
 
 use puzzengine_model::{Control, Position, Stop};
 

@@ -4,8 +4,6 @@
 mod cells;
 mod level;
 mod saving;
-#[cfg(test)]
-mod tests;
 
 use std::sync::atomic::AtomicBool;
 

@@ -1,12 +1,13 @@
 //! Stages as the manual defines them, on a list of all the positions of a puzzle.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 use puzzengine_model::{
     Aim, Goal, Kind, Label, Metric, Position, Puzzle, Sequence, Slot, Stage, Transformation,
 };
+use rustc_hash::FxHashMap;
 
 /// Whether all the goals of `stages` hold.
 pub(super) fn holds(puzzle: &Puzzle, stages: &[Stage], position: &Position) -> bool {
@@ -18,7 +19,7 @@ fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
     puzzle.coloring.interchangeable.iter().fold(vec![position.clone()], |so_far, set| {
         let orders = set.iter().permutations(set.len()).cartesian_product(so_far);
         let recolored = orders.map(|(order, mut position)| {
-            let new: HashMap<_, _> =
+            let new: FxHashMap<_, _> =
                 set.iter().flatten().zip(order.into_iter().flatten()).collect();
             for piece in &mut position.pieces {
                 piece.kind = **new.get(&piece.kind).unwrap_or(&&piece.kind);
@@ -83,7 +84,7 @@ pub(super) fn costs(
     index: usize,
     metric: &Metric,
     all: &[Position],
-) -> HashMap<Position, Option<u64>> {
+) -> FxHashMap<Position, Option<u64>> {
     let (coloring, stages) = (&puzzle.coloring, &puzzle.stages);
     let back = allowed(puzzle, &stages[index], metric)
         .into_iter()
@@ -91,7 +92,7 @@ pub(super) fn costs(
         .collect_vec();
     let targets = all.iter().filter(|each| holds(puzzle, &stages[..=index], each));
     let mut open: BinaryHeap<_> = targets.map(|each| Reverse((0, each.clone()))).collect();
-    let mut known = HashMap::new();
+    let mut known = FxHashMap::default();
     while let Some(Reverse((cost, position))) = open.pop() {
         if !known.contains_key(&position) {
             let before = back.iter().map(|(each, step)| {

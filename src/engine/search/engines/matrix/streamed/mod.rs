@@ -17,8 +17,8 @@ mod records;
 mod routes;
 mod row_set;
 mod sweep;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "testing")]
+pub(super) mod trials;
 mod vacancies;
 mod workers;
 

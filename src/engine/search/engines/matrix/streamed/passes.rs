@@ -144,7 +144,7 @@ impl StreamedSearch<'_> {
     }
 }
 
-#[cfg(test)]
+#[cfg(feature = "testing")]
 impl Passes {
     pub(super) fn is_shared(&self) -> bool {
         self.shared.is_some()

@@ -4,8 +4,7 @@ use itertools::Itertools;
 use puzzengine::testing::parse_puzzle;
 use puzzengine_model::testing::{all_positions, random_puzzle};
 use puzzengine_model::{Control, Position, Puzzle};
-
-use super::Graph;
+use puzzengine_search::graph::Graph;
 
 /// Compares the graph with one made by trying every term on every position that the moves reach.
 fn check(puzzle: &Puzzle, max_depth: Option<usize>) -> Option<usize> {

@@ -116,7 +116,8 @@ pub(super) fn with_random_matrices(
     }
 }
 
-fn agrees_with_the_oracle(seeds: std::ops::Range<u64>, max_positions: usize) {
+/// Asserts that the matrix engine agrees with the oracle on the problems of these seeds.
+pub fn assert_splits_agree(seeds: std::ops::Range<u64>, max_positions: usize) {
     let pools = [1, 2, 7]
         .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     let mut coverage = Coverage::default();
@@ -130,15 +131,4 @@ fn agrees_with_the_oracle(seeds: std::ops::Range<u64>, max_positions: usize) {
         symmetric_rows.min(shared_cycles).min(recolored).min(several_bands).min(cut) >= 5,
         "{coverage:?}"
     );
-}
-
-#[test]
-fn random_splits_agree_with_the_oracle() {
-    agrees_with_the_oracle(0..250, 3000);
-}
-
-#[test]
-#[ignore = "thousands of puzzles"]
-fn many_random_splits_agree_with_the_oracle() {
-    agrees_with_the_oracle(250..3000, 10_000);
 }

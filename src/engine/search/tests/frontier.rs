@@ -1,9 +1,13 @@
+use itertools::Itertools;
 use puzzengine::testing::load_puzzle;
 use puzzengine::testing::small::{cube, top_spin};
+use puzzengine_model::Stop;
+use puzzengine_search::engines::agreement::*;
+use puzzengine_search::engines::{FrontierSearch, HashSearch, Search};
+use puzzengine_search::problem::Problem;
+use puzzengine_search::space::Symmetries;
 
-use super::*;
-use crate::engines::HashSearch;
-use crate::engines::agreement::*;
+use crate::unusual_problems;
 
 /// The first levels of the 3x3x3 cube in face turns: OEIS A080601.
 const CUBE: [u64; 8] = [1, 18, 243, 3240, 43239, 574908, 7618438, 100803036];

@@ -1,6 +1,6 @@
 //! Random matrices in tiny blocks and windows, on several ranks and in files, against the oracle.
 
-use super::super::tests::with_random_matrices;
+use super::super::trials::with_random_matrices;
 use super::super::unions::Unions;
 use super::*;
 use crate::engines::agreement::{UNLIMITED, assert_agrees, cancelled};
@@ -8,12 +8,12 @@ use crate::store::{Exchange, on_ranks};
 
 /// What the seeds happened to cover.
 #[derive(Default, Debug)]
-struct Coverage {
-    several_blocks: usize,
-    shared_powers: usize,
-    symmetric_rows: usize,
-    in_files: usize,
-    cut: usize,
+pub struct Coverage {
+    pub several_blocks: usize,
+    pub shared_powers: usize,
+    pub symmetric_rows: usize,
+    pub in_files: usize,
+    pub cut: usize,
 }
 
 /// A budget of a few `rows` for each chunk, block and window.
@@ -31,7 +31,8 @@ fn tiny_budget(matrix: &Matrix, [chunk, block, window]: [usize; 3], caches: bool
     }
 }
 
-fn agrees_with_the_oracle(seeds: std::ops::Range<u64>, max_positions: usize) -> Coverage {
+/// Asserts that the streamed matrix agrees with the oracle on the problems of these seeds.
+pub fn assert_streams_agree(seeds: std::ops::Range<u64>, max_positions: usize) -> Coverage {
     let (folder, mut coverage) = (tempfile::tempdir().unwrap(), Coverage::default());
     for seed in seeds {
         with_random_matrices(seed, max_positions, |problem, matrix, rng| {
@@ -70,22 +71,8 @@ fn agrees_with_the_oracle(seeds: std::ops::Range<u64>, max_positions: usize) -> 
     coverage
 }
 
-#[test]
-fn streamed_searches_agree_with_the_oracle() {
-    assert!(agrees_with_the_oracle(0..17, 1000).in_files > 0);
-}
-
-#[test]
-#[ignore = "hundreds of puzzles"]
-fn many_streamed_searches_agree_with_the_oracle() {
-    let coverage = agrees_with_the_oracle(17..400, 3000);
-    let Coverage { several_blocks, shared_powers, symmetric_rows, in_files, cut } = coverage;
-    let least = several_blocks.min(shared_powers).min(symmetric_rows).min(in_files).min(cut);
-    assert!(least >= 3, "{coverage:?}");
-}
-
-#[test]
-fn all_ranks_stop_when_one_is_interrupted_or_fails() {
+/// Asserts that all ranks stop when one is interrupted or fails.
+pub fn assert_ranks_stop_together() {
     let mut stopped = 0;
     for seed in 0..8 {
         with_random_matrices(seed, 3000, |problem, matrix, rng| {

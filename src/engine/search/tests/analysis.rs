@@ -2,11 +2,10 @@
 
 use puzzengine_model::Control;
 use puzzengine_model::testing::{all_positions, random_puzzle};
-
-use super::*;
-use crate::count::Count;
-use crate::plan::Engine;
-use crate::store::{Alone, Exchange, on_ranks};
+use puzzengine_search::analysis::{AnalysisOptions, analyze};
+use puzzengine_search::count::Count;
+use puzzengine_search::plan::Engine;
+use puzzengine_search::store::{Alone, Exchange, on_ranks};
 
 fn engines_agree(seeds: std::ops::Range<u64>, max_positions: usize) {
     let pools = [1, 2, 7]
@@ -19,13 +18,9 @@ fn engines_agree(seeds: std::ops::Range<u64>, max_positions: usize) {
             continue;
         };
         let run = |engine, variant: usize| {
-            let options = AnalysisOptions {
-                engine,
-                symmetry: variant % 4 < 3,
-                memory: Some(1 << 30),
-                portable: variant % 2 == 1,
-                ..Default::default()
-            };
+            let mut options = AnalysisOptions::default();
+            (options.engine, options.memory) = (engine, Some(1 << 30));
+            (options.symmetry, options.portable) = (variant % 4 < 3, variant % 2 == 1);
             pools[variant % 3].install(|| analyze(&puzzle, &options, &Alone).unwrap())
         };
         let expected = run(Some(Engine::Hash), 0);
@@ -59,14 +54,9 @@ fn engines_agree(seeds: std::ops::Range<u64>, max_positions: usize) {
         if seed % 8 == 0 && (engine != Engine::TwoBit || is_small) {
             let half = Some(expected.tables[0].counts.len() / 2);
             for (turn, max_depth) in [half, None, None].into_iter().enumerate() {
-                let (checkpoint, memory) = (Some(folder.path().into()), Some(1 << 30));
-                let options = AnalysisOptions {
-                    engine: Some(engine),
-                    checkpoint,
-                    memory,
-                    max_depth,
-                    ..Default::default()
-                };
+                let mut options = AnalysisOptions::default();
+                (options.engine, options.memory) = (Some(engine), Some(1 << 30));
+                (options.checkpoint, options.max_depth) = (Some(folder.path().into()), max_depth);
                 let on_rank = |ranks: &dyn Exchange| analyze(&puzzle, &options, ranks).unwrap();
                 let found =
                     on_ranks(1 + (seed as usize / 3 + turn) % 3, 1 + turn, on_rank).remove(0);
@@ -77,17 +67,10 @@ fn engines_agree(seeds: std::ops::Range<u64>, max_positions: usize) {
             }
         }
         for table in &expected.tables {
-            let max_depth = Some(table.counts.len() / 3);
-            let cut = analyze(
-                &puzzle,
-                &AnalysisOptions {
-                    metrics: vec![table.metric.clone()],
-                    max_depth,
-                    ..Default::default()
-                },
-                &Alone,
-            );
-            let cut = &cut.unwrap().tables[0];
+            let mut options = AnalysisOptions::default();
+            options.metrics = vec![table.metric.clone()];
+            options.max_depth = Some(table.counts.len() / 3);
+            let cut = &analyze(&puzzle, &options, &Alone).unwrap().tables[0];
             assert!(table.counts.starts_with(&cut.counts), "seed {seed}");
             assert!(cut.diameter_at_least <= table.diameter_at_least, "seed {seed}");
         }

@@ -1,9 +1,13 @@
 use puzzengine::testing::load_puzzle;
 use puzzengine::testing::small::{cube, lights_out, top_spin};
 use puzzengine_model::Puzzle;
+use puzzengine_model::{Control, Stop};
+use puzzengine_search::engines::agreement::*;
+use puzzengine_search::engines::{Search, TwoBitSearch};
+use puzzengine_search::problem::Problem;
+use puzzengine_search::space::Indexing;
 
-use super::*;
-use crate::engines::agreement::*;
+use crate::unusual_problems;
 
 fn indexing(problem: &Problem) -> Indexing {
     Indexing::new(&problem.reduced, &problem.effects()).unwrap()

@@ -2,10 +2,9 @@ use itertools::Itertools;
 use puzzengine::testing::{parse_puzzle, read_listing, read_sequence};
 use puzzengine_model::Control;
 use puzzengine_model::testing::{distances, irregular_puzzle};
-
-use crate::analysis::{AnalysisOptions, Cutoff, analyze};
-use crate::count::Count;
-use crate::store::Alone;
+use puzzengine_search::analysis::{AnalysisOptions, Cutoff, analyze};
+use puzzengine_search::count::Count;
+use puzzengine_search::store::Alone;
 
 fn agree_with_the_oracle(seeds: std::ops::Range<u64>, limit: usize) {
     let (mut tried, mut joints) = (0, 0);
@@ -83,9 +82,12 @@ fn counts_and_tables_agree_with_the_oracle_on_more_and_larger_puzzles() {
 fn a_table_with_rules_that_is_cut_off_has_no_total() {
     let text = "orbit ring { 1..10 }\nmove Turn = (1..10)\nmove Swap = (1 2)\nforbid 1 in 5";
     let puzzle = parse_puzzle(text).unwrap();
-    let table = |options| analyze(&puzzle, &options, &Alone).unwrap().tables.remove(0);
-    let shallow = table(AnalysisOptions { max_depth: Some(3), ..Default::default() });
-    let cramped = table(AnalysisOptions { memory: Some(1), ..Default::default() });
+    let table = |max_depth, memory| {
+        let mut options = AnalysisOptions::default();
+        (options.max_depth, options.memory) = (max_depth, memory);
+        analyze(&puzzle, &options, &Alone).unwrap().tables.remove(0)
+    };
+    let (shallow, cramped) = (table(Some(3), None), table(None, Some(1)));
     assert_eq!((shallow.cutoff, shallow.total), (Some(Cutoff::Depth), None));
     assert_eq!((cramped.cutoff, cramped.total), (Some(Cutoff::Memory), None));
     assert_eq!(shallow.counts, cramped.counts[..4]);

@@ -1,0 +1,60 @@
+use std::sync::Arc;
+
+use puzzengine_search::engines::agreement::*;
+use puzzengine_search::engines::four_bit::WORD_ORDINALS;
+use puzzengine_search::engines::{DijkstraSearch, FourBitSearch, KeyedSearch, TreeSearch};
+use puzzengine_search::keys::MoveTable;
+use puzzengine_search::space::Indexing;
+use puzzengine_search::store::Words;
+
+#[test]
+fn the_keyed_search_agrees_with_the_oracle() {
+    on_any_threads((0..30).flat_map(|seed| random_problems(seed, 5, 1000)), |problem| {
+        assert!(assert_agrees(problem, &mut KeyedSearch::new(problem.clone(), &UNLIMITED)));
+    });
+}
+
+#[test]
+fn dijkstras_search_agrees_with_the_oracle() {
+    for mut problem in (0..30).flat_map(|seed| random_problems(seed, 5, 1000)) {
+        problem.metrics.truncate(1);
+        assert_same_levels(
+            &problem,
+            &mut DijkstraSearch::new(problem.clone(), usize::MAX, &UNLIMITED),
+        );
+    }
+}
+
+#[test]
+fn the_tree_agrees_with_the_oracle_and_its_ways_lead_to_their_keys() {
+    for problem in (0..30).flat_map(|seed| random_problems(seed, 5, 1000)) {
+        let (coloring, pushes) =
+            (&problem.reduced.coloring, problem.metrics[0].clone().inverse().effects);
+        let table = Arc::new(MoveTable::canonical(usize::MAX, &problem.reduced, &pushes));
+        let mut search = TreeSearch::new(&table, &[table.key(coloring.solved.clone())], &UNLIMITED);
+        assert_same_levels(&problem, &mut search);
+        for number in 0..search.keys().len() {
+            let way: Vec<_> = search.way_back(number).collect();
+            let end = way
+                .iter()
+                .rfold(coloring.solved.clone(), |at, &term| coloring.apply(&at, &pushes[term]));
+            assert_eq!(table.key(end), search.keys().get(number));
+        }
+    }
+}
+
+#[test]
+fn the_four_bit_search_agrees_with_the_oracle() {
+    let mut tried = 0;
+    for problem in (0..30).flat_map(|seed| random_problems(seed, 5, 1000)) {
+        let indexing = Indexing::new(&problem.reduced, &problem.effects());
+        let Some(indexing) = indexing.filter(|it| it.size() < 1 << 16) else { continue };
+        let mut words = Words::zeroed(indexing.size().div_ceil(WORD_ORDINALS) as usize).unwrap();
+        assert_same_levels(
+            &problem,
+            &mut FourBitSearch::new(&problem, &indexing, words.atomic(), &UNLIMITED),
+        );
+        tried += 1;
+    }
+    assert!(tried > 30, "{tried}");
+}
