@@ -80,3 +80,42 @@ pub(crate) fn witnesses(level: &Level, later: &[Level]) -> Option<Vec<Transforma
         |it: &Transformation| it.then(&representative(it.arrival(level.base).slot).inverse());
     Some(members.iter().map(home).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use itertools::Itertools;
+    use puzzengine_model::testing::families::{shuffled, untwisted, wreath};
+
+    use super::*;
+    use crate::chain::sift;
+    use crate::schreier_sims::schreier_sims;
+
+    #[test]
+    fn witnesses_sift_exactly_when_all_schreier_generators_do() {
+        let mut verdicts = [0, 0];
+        for seed in 0..1500 {
+            let rng = &mut Rng::with_seed(seed);
+            let shape = [&[7][..], &[3, 3], &[5, 2], &[2, 5], &[3, 2, 3]][rng.usize(..5)];
+            let mut moves = (0..3).map(|_| untwisted(&wreath(rng, shape))).collect_vec();
+            if rng.u8(..4) == 0 {
+                moves[2] = untwisted(&shuffled(rng, shape.iter().product()));
+            }
+            let chain = schreier_sims(moves[0].twists(), &moves[..2]);
+            let Some((level, later)) = chain.levels.split_first() else { continue };
+            let mut level = level.clone();
+            level.extend(moves[2].clone());
+            let Some(elements) = witnesses(&level, later) else { continue };
+            let sifts = |mut it: Transformation| {
+                level.strip(&mut it) && sift(later, &mut it).is_none() && it.is_identity()
+            };
+            let slots = level.orbit().iter().chain([&level.base]);
+            let mut all = slots.cartesian_product(&level.generators);
+            let expected =
+                all.all(|(&slot, each)| sifts(level.leading_to(slot).then(each).inverse()));
+            assert_eq!(elements.into_iter().all(sifts), expected, "seed {seed}");
+            verdicts[usize::from(expected)] += 1;
+        }
+        assert!(verdicts.iter().all(|&count| count > 50), "{verdicts:?}");
+    }
+}

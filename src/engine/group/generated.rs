@@ -72,3 +72,20 @@ impl Group {
         self.quotient.lift(&element, |giant, _, summary| giant.shuffle(summary, rng))
     }
 }
+
+#[cfg(feature = "testing")]
+impl Group {
+    /// The same group as [`Self::new`] gives, by a stabiliser chain alone.
+    pub fn plain(twists: &Twists, generators: &[Transformation]) -> Self {
+        Self::with_giants(twists, generators, |_, _, _| Vec::new())
+    }
+
+    /// For each giant, its numbers of members and of blocks, and whether it has twists.
+    pub fn giant_traits(&self) -> Vec<(usize, usize, bool)> {
+        let traits = self.quotient.giants.iter().map(|giant| {
+            let is_twisted = giant.twists > 1 && giant.members[0][0].modulus > 1;
+            (giant.members.len(), giant.blocks(), is_twisted)
+        });
+        traits.collect()
+    }
+}

@@ -28,8 +28,6 @@ mod recoloring;
 mod schreier_sims;
 mod steps;
 mod structure;
-#[cfg(test)]
-mod tests;
 mod words;
 
 pub use arrangements::arrangements;
@@ -38,5 +36,5 @@ pub use goal_orbits::{GoalOrbit, carrier, spanning};
 pub use grips::WithGroup;
 pub use limit::{GroupTooLarge, check_size};
 pub use recoloring::{exchangeable, regions, whereabouts};
-pub use structure::{Action, Structure};
+pub use structure::{Action, Lockstep, Structure};
 pub use words::{Beam, NoWords, Routes, ShortWords};

@@ -21,8 +21,8 @@ mod scene;
 mod solutions;
 mod span;
 mod system;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "testing")]
+mod trial;
 mod unexplained;
 mod untwisted;
 mod wording;
@@ -38,6 +38,8 @@ use untwisted::Untwisted;
 
 pub use law::Law;
 pub use names::Names;
+#[cfg(feature = "testing")]
+pub use trial::assert_laws_hold;
 
 /// An exact quotient of two counts. With identical pieces it need not be whole.
 pub type Ratio = num_rational::Ratio<BigUint>;

@@ -4,12 +4,11 @@ use fastrand::Rng;
 use itertools::Itertools;
 use puzzengine::testing::large::{cube, megaminx, rings};
 use puzzengine::testing::parse_puzzle;
+use puzzengine_group::{Action, Group, Lockstep, Structure};
+use puzzengine_model::testing::families::{untwisted, wreath};
 use puzzengine_model::{Coloring, Kind, Piece, Position, Puzzle, Slot};
 
-use super::evaluate;
-use super::families::{untwisted, wreath};
-use crate::structure::Lockstep;
-use crate::{Action, Group, Structure};
+use crate::evaluate;
 
 fn group_of(text: &str) -> (Puzzle, Group) {
     let puzzle = parse_puzzle(text).unwrap();
@@ -73,7 +72,8 @@ fn thousands_of_slots_and_twists_need_no_chain() {
     check(text, "2000! · 1000^2000 / (1500! · 500!)", "2000! · 1000^2000 / (1500! · 500!)");
     // Turning five pieces over keeps the odd and the even slots apart.
     let (_, group) = group_of("orbit o { 1..600 }\nmove A = (1..600)\nmove B = (1 5) (2 4)");
-    assert_eq!(group.quotient.giants[0].blocks(), 2);
+    let (_, blocks, _) = group.giant_traits()[0];
+    assert_eq!(blocks, 2);
 }
 
 /// A full wreath product moves its blocks, and the pieces in each, at will.

@@ -6,17 +6,14 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use puzzengine::testing::parse_puzzle;
+use puzzengine_group::{Group, arrangements};
+use puzzengine_model::testing::families::{random_coloring, structured_group, tampering};
 use puzzengine_model::testing::{all_positions, random_puzzle};
 use puzzengine_model::{
     Arrival, Coloring, Kind, Piece, Position, Transformation, Twists, components,
 };
 
-use super::evaluate;
-use super::families::{random_coloring, shuffled, structured_group, tampering, untwisted, wreath};
-use crate::chain::sift;
-use crate::double_cosets::witnesses;
-use crate::schreier_sims::schreier_sims;
-use crate::{Group, arrangements};
+use crate::evaluate;
 
 fn all_apart(twists: &Twists) -> Coloring {
     let pieces = (0..twists.len()).map(|slot| Piece { kind: Kind::new(slot), twist: 0 }).collect();
@@ -29,7 +26,8 @@ fn all_apart(twists: &Twists) -> Coloring {
 
 /// A position that was scrambled, mostly tampered with, and recolored.
 fn doubtful_position(rng: &mut Rng, group: &Group, coloring: &Coloring) -> Position {
-    let element = group.random(rng).then(&tampering(rng, &group.twists));
+    let element = group.random(rng);
+    let element = element.then(&tampering(rng, element.twists()));
     coloring.canonical(coloring.apply(&coloring.solved, &element))
 }
 
@@ -120,12 +118,12 @@ fn check_giants(seeds: Range<u64>) {
         let rng = &mut Rng::with_seed(seed);
         let (twists, moves) = structured_group(rng);
         let group = Group::new(&twists, &moves);
-        let plain = Group::with_giants(&twists, &moves, |_, _, _| Vec::new());
+        let plain = Group::plain(&twists, &moves);
         assert_eq!(group.order(), plain.order(), "seed {seed}");
-        for giant in &group.quotient.giants {
-            lockstep += usize::from(giant.members.len() > 1);
-            blocks += usize::from(giant.blocks() > 1);
-            twisted += usize::from(giant.twists > 1 && giant.members[0][0].modulus > 1);
+        for (members, block_count, is_twisted) in group.giant_traits() {
+            lockstep += usize::from(members > 1);
+            blocks += usize::from(block_count > 1);
+            twisted += usize::from(is_twisted);
         }
         let mut product = Transformation::identity(&twists);
         for _ in 0..30 {
@@ -171,40 +169,13 @@ fn arrangements_are_what_swaps_and_twists_reach() {
 }
 
 #[test]
-fn witnesses_sift_exactly_when_all_schreier_generators_do() {
-    let mut verdicts = [0, 0];
-    for seed in 0..1500 {
-        let rng = &mut Rng::with_seed(seed);
-        let shape = [&[7][..], &[3, 3], &[5, 2], &[2, 5], &[3, 2, 3]][rng.usize(..5)];
-        let mut moves = (0..3).map(|_| untwisted(&wreath(rng, shape))).collect_vec();
-        if rng.u8(..4) == 0 {
-            moves[2] = untwisted(&shuffled(rng, shape.iter().product()));
-        }
-        let chain = schreier_sims(moves[0].twists(), &moves[..2]);
-        let Some((level, later)) = chain.levels.split_first() else { continue };
-        let mut level = level.clone();
-        level.extend(moves[2].clone());
-        let Some(elements) = witnesses(&level, later) else { continue };
-        let sifts = |mut it: Transformation| {
-            level.strip(&mut it) && sift(later, &mut it).is_none() && it.is_identity()
-        };
-        let slots = level.orbit().iter().chain([&level.base]);
-        let mut all = slots.cartesian_product(&level.generators);
-        let expected = all.all(|(&slot, each)| sifts(level.leading_to(slot).then(each).inverse()));
-        assert_eq!(elements.into_iter().all(sifts), expected, "seed {seed}");
-        verdicts[usize::from(expected)] += 1;
-    }
-    assert!(verdicts.iter().all(|&count| count > 50), "{verdicts:?}");
-}
-
-#[test]
 fn random_elements_are_uniform() {
     let text = "orbit o twist 2 { a..h }\nmove A = (a..h)\nmove B = (a b+1)\n\
                 color red = a b\nignore pieces c..h";
     let puzzle = parse_puzzle(text).unwrap();
     let (coloring, rng) = (&puzzle.coloring, &mut Rng::with_seed(1));
     let giant = Group::new(&puzzle.twists, &puzzle.generators());
-    let plain = Group::with_giants(&puzzle.twists, &puzzle.generators(), |_, _, _| Vec::new());
+    let plain = Group::plain(&puzzle.twists, &puzzle.generators());
     for group in [giant, plain] {
         // 28 placings with 4 twistings each, drawn 200 times on average, so with a deviation of 14.
         let drawn =

@@ -3,11 +3,10 @@
 use fastrand::Rng;
 use puzzengine::testing::large::{cube, megaminx, rings};
 use puzzengine::testing::{load_puzzle, parse_puzzle};
+use puzzengine_group::{Group, ShortWords};
+use puzzengine_model::testing::families::tampering;
 use puzzengine_model::testing::random_puzzle;
 use puzzengine_model::{Control, Puzzle};
-
-use super::families::tampering;
-use crate::{Group, ShortWords};
 
 /// The mean lengths of the words for random elements, exact and as they look. All are replayed.
 fn mean_lengths(puzzle: &Puzzle) -> (usize, usize) {

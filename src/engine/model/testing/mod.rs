@@ -1,5 +1,6 @@
 //! Seeded random puzzles, and the plainest possible search, for property tests.
 
+pub mod families;
 mod irregular;
 
 use fastrand::Rng;

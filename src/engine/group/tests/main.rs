@@ -1,7 +1,9 @@
 //! The group's answers beside those of the plainest search, of the plain chain and of GAP.
+//!
+//! As unit tests, these would have the whole crate optimised a second time.
 
-mod families;
 mod figures;
+mod laws;
 mod properties;
 mod words;
 

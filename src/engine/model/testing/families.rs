@@ -2,26 +2,27 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use puzzengine_model::{Arrival, Coloring, Kind, Piece, Position, Slot, Transformation, Twists};
+
+use crate::{Arrival, Coloring, Kind, Piece, Position, Slot, Transformation, Twists};
 
 /// A permutation for each generator.
-pub(super) type Permutations = Vec<Vec<usize>>;
+pub type Permutations = Vec<Vec<usize>>;
 
-pub(super) fn shuffled(rng: &mut Rng, size: usize) -> Vec<usize> {
+pub fn shuffled(rng: &mut Rng, size: usize) -> Vec<usize> {
     let mut images = (0..size).collect_vec();
     rng.shuffle(&mut images);
     images
 }
 
 /// A random permutation that keeps nested blocks. `sizes` says how many parts each block has.
-pub(super) fn wreath(rng: &mut Rng, sizes: &[usize]) -> Vec<usize> {
+pub fn wreath(rng: &mut Rng, sizes: &[usize]) -> Vec<usize> {
     let Some((&blocks, inner)) = sizes.split_first() else { return vec![0] };
     let size: usize = inner.iter().product();
     let targets = shuffled(rng, blocks).into_iter();
     targets.flat_map(|to| wreath(rng, inner).into_iter().map(move |at| to * size + at)).collect()
 }
 
-pub(super) fn untwisted(images: &[usize]) -> Transformation {
+pub fn untwisted(images: &[usize]) -> Transformation {
     let arrivals = images.iter().map(|&to| Arrival { slot: Slot::new(to), twist: 0 });
     Transformation::new(&vec![1; images.len()].into(), arrivals.collect())
 }
@@ -56,7 +57,7 @@ fn companion(rng: &mut Rng, first: &Permutations) -> Permutations {
 
 /// Two or three generators on up to three orbits, which are often giants, in lockstep or in blocks,
 /// with twists that are free, sum to zero, are all alike, or are tied to the slots.
-pub(super) fn structured_group(rng: &mut Rng) -> (Twists, Vec<Transformation>) {
+pub fn structured_group(rng: &mut Rng) -> (Twists, Vec<Transformation>) {
     let shape =
         [&[8][..], &[8], &[9], &[10], &[2, 8], &[3, 8], &[4, 2], &[2, 2, 3]][rng.usize(..8)];
     let first: Permutations = (0..rng.usize(2..=3)).map(|_| wreath(rng, shape)).collect();
@@ -93,7 +94,7 @@ pub(super) fn structured_group(rng: &mut Rng) -> (Twists, Vec<Transformation>) {
 
 /// A coloring with twists shown modulo divisors and not 0 when solved, and often with
 /// interchangeable colors. All but about `marked` pieces are blank.
-pub(super) fn random_coloring(rng: &mut Rng, twists: &Twists, marked: usize) -> Coloring {
+pub fn random_coloring(rng: &mut Rng, twists: &Twists, marked: usize) -> Coloring {
     let (mut pieces, mut shown_twists) = (Vec::new(), Vec::new());
     let mut colors = vec![Vec::new(); [0, 0, 2, 2, 3][rng.usize(..5)]];
     for orbit in twists.chunk_by(|a, b| a == b) {
@@ -125,7 +126,7 @@ pub(super) fn random_coloring(rng: &mut Rng, twists: &Twists, marked: usize) -> 
 }
 
 /// A swap of two slots with the same twists, or a twist of one.
-pub(super) fn tampering(rng: &mut Rng, twists: &Twists) -> Transformation {
+pub fn tampering(rng: &mut Rng, twists: &Twists) -> Transformation {
     let mut arrivals = Transformation::identity(twists).arrivals().to_vec();
     let (one, other) = (rng.usize(..twists.len()), rng.usize(..twists.len()));
     if twists[one] == twists[other] && rng.u8(..4) > 0 {
