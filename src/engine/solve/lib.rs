@@ -11,10 +11,6 @@ mod by_group;
 mod by_keys;
 mod drawing;
 mod held;
-#[cfg(test)]
-mod held_tests;
-#[cfg(test)]
-mod keyed_tests;
 mod long;
 pub mod method;
 mod optimal;
@@ -22,8 +18,6 @@ mod sample;
 mod solver;
 mod spelling;
 mod target;
-#[cfg(test)]
-mod tests;
 mod unsolvable;
 
 pub use answer::{Answer, TermWriter};

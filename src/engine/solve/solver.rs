@@ -70,7 +70,7 @@ impl Solver {
 
     /// The full table takes only one goal, so a keyed search stands in for it on puzzles that are
     /// `small`.
-    pub(crate) fn keyed_up_to(
+    pub fn keyed_up_to(
         small: u64,
         shared: Arc<Puzzle>,
         metric: &Metric,

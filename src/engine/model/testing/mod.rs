@@ -2,13 +2,14 @@
 
 pub mod families;
 mod irregular;
+mod plain;
 
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
 
 use crate::*;
 
 pub use irregular::{distances, irregular_puzzle, random_position};
+pub use plain::{all_positions, distances_to, recolorings, scramble_lengths};
 
 /// A puzzle of up to three orbits of up to `max_slots` slots, with any of the features of the
 /// language. Its first metric, `listed`, is usually one-way and often reaches only a subgroup.
@@ -133,26 +134,4 @@ fn vary_twists(rng: &mut Rng, coloring: &mut Coloring) {
     for piece in &mut coloring.solved.pieces {
         piece.twist = rng.u32(..coloring.shown_twists[piece.kind.index()]);
     }
-}
-
-/// Every position that `moves` reach, in its canonical recoloring, unless there are over `limit`.
-pub fn all_positions(
-    coloring: &Coloring,
-    moves: &[Transformation],
-    limit: usize,
-) -> Option<FxHashSet<Position>> {
-    let mut open = vec![coloring.canonical(coloring.solved.clone())];
-    let mut seen: FxHashSet<Position> = open.iter().cloned().collect();
-    while let Some(position) = open.pop() {
-        for each in moves {
-            let next = coloring.canonical(coloring.apply(&position, each));
-            if seen.insert(next.clone()) {
-                open.push(next);
-            }
-        }
-        if seen.len() > limit {
-            return None;
-        }
-    }
-    Some(seen)
 }

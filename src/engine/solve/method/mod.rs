@@ -17,8 +17,6 @@ mod solution;
 mod stage;
 mod table;
 mod terms;
-#[cfg(test)]
-mod tests;
 mod view;
 
 pub use check::{Case, Figures, Finding, MethodCheck, Outcome, check_method};

@@ -20,8 +20,8 @@ const BATCH: usize = 1024;
 /// What one table must keep within.
 #[derive(Clone, Copy, Debug)]
 pub struct TableLimit<'a> {
-    pub(super) positions: u64,
-    pub(super) control: &'a Control,
+    pub positions: u64,
+    pub control: &'a Control,
 }
 
 /// The least that a table would need.

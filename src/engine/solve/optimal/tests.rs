@@ -6,14 +6,13 @@ use fastrand::Rng;
 use itertools::Itertools;
 use puzzengine::testing::parse_puzzle;
 use puzzengine_group::Group;
-use puzzengine_model::testing::random_puzzle;
+use puzzengine_model::testing::{distances_to, random_puzzle};
 use puzzengine_model::{Coloring, Control, Event, Position, Puzzle, Transformation};
 use puzzengine_search::store::Cache;
 use rustc_hash::FxHashMap;
 
 use super::table::FullTable;
 use super::{CanonicalSequences, MAX_GOALS, Optimal, Path, Setting};
-use crate::tests::distances;
 
 const MEMORY: u64 = 1 << 28;
 
@@ -34,7 +33,8 @@ impl Case {
         let terms = terms.into_iter().map(|term| term.transformation).collect_vec();
         let (coloring, group) = (puzzle.coloring.clone(), Group::new(&puzzle.twists, &terms));
         (group.positions(&coloring) <= limit.into()).then_some(())?;
-        let (known, rng) = (distances(&coloring, &terms, &coloring.solved), &mut Rng::with_seed(1));
+        let (known, rng) =
+            (distances_to(&coloring, &terms, &coloring.solved), &mut Rng::with_seed(1));
         let scrambles = (0..4).map(|_| group.random(rng)).collect_vec();
         let solutions = |scramble| {
             let position = coloring.canonical(coloring.apply(&coloring.solved, scramble));

@@ -6,12 +6,12 @@ use fastrand::Rng;
 use itertools::Itertools;
 use puzzengine_model::testing::{all_positions, random_untwisted_puzzle};
 use puzzengine_model::{Aim, Goal, MoveId, Phrase, Position, Power, Puzzle, Sequence, Slot, Stage};
+use puzzengine_solve::method::{
+    Finding, MethodError, Outcome, StageTerm, TableLimit, check_method, solve_by_method,
+};
 
 use super::oracle::{costs, holds};
 use super::room_for;
-use crate::method::{
-    Finding, MethodError, Outcome, StageTerm, TableLimit, check_method, solve_by_method,
-};
 
 fn random_stage(puzzle: &Puzzle, aims: &[Aim], rng: &mut Rng) -> Stage {
     let goal = |rng: &mut Rng| {

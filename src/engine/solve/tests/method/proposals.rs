@@ -7,11 +7,11 @@ use puzzengine::testing::{load_puzzle, parse_puzzle};
 use puzzengine_group::Group;
 use puzzengine_model::Puzzle;
 use puzzengine_model::testing::random_untwisted_puzzle;
-
-use super::{checked, room_for};
-use crate::method::{
+use puzzengine_solve::method::{
     MethodError, Outcome, TableLimit, check_method, propose_method, solve_by_method,
 };
+
+use super::{checked, room_for};
 
 /// The method proposed for `puzzle`, as it reads once its statements are added to the file.
 fn pasted(puzzle: &Puzzle, limit: TableLimit) -> Result<Puzzle, MethodError> {

@@ -7,9 +7,8 @@ use itertools::Itertools;
 use puzzengine::testing::parse_puzzle;
 use puzzengine_model::testing::{distances, irregular_puzzle, random_position};
 use puzzengine_model::{Control, Position, Puzzle, Sequence, Term};
+use puzzengine_solve::{Answer, Scrambler, Settings, Solver};
 use rustc_hash::FxHashMap;
-
-use crate::{Answer, Scrambler, Settings, Solver};
 
 /// Every shortest solution in term order, as far as the first `limit`.
 fn shortest(

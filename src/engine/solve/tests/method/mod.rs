@@ -6,8 +6,7 @@ mod proposals;
 mod random;
 
 use puzzengine_model::{Control, Puzzle};
-
-use super::{MethodCheck, Outcome, TableLimit, check_method};
+use puzzengine_solve::method::{MethodCheck, Outcome, TableLimit, check_method};
 
 #[track_caller]
 fn checked(puzzle: &Puzzle, metric: &str) -> MethodCheck {

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use puzzengine::testing::small::cube;
 use puzzengine::testing::{load_puzzle, parse_puzzle, read_cycles};
+use puzzengine_solve::method::{Finding, Outcome};
 
 use super::{checked, distances};
-use crate::method::{Finding, Outcome};
 
 fn counts(outcome: &Outcome) -> Vec<u64> {
     distances(outcome).iter().map(|&(_, count)| count).collect()

@@ -9,9 +9,8 @@ use puzzengine_model::{
     Control, Metric, MetricRule, Move, MoveId, Position, Power, Puzzle, Sequence, Transformation,
 };
 use puzzengine_search::analysis::AnalysisOptions;
+use puzzengine_solve::{Answer, HeldSolver, Settings};
 use rustc_hash::FxHashSet;
-
-use crate::{Answer, HeldSolver, Settings};
 
 const MAX_STATES: usize = 3000;
 

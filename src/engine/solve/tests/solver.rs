@@ -1,39 +1,13 @@
 //! The solver as a whole, against the plain search.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fastrand::Rng;
 use itertools::Itertools;
 use puzzengine::testing::{load_puzzle, read_cycles};
-use puzzengine_model::testing::{all_positions, random_puzzle};
-use puzzengine_model::{
-    Activity, Coloring, Control, Event, Position, Puzzle, Stop, Transformation,
-};
-use rustc_hash::FxHashMap;
-
-use crate::{Answer, Settings, Solver, Unsolvable};
-
-/// The distance to `target` of every position that has one.
-pub(crate) fn distances(
-    coloring: &Coloring,
-    terms: &[Transformation],
-    target: &Position,
-) -> FxHashMap<Position, usize> {
-    let inverses = terms.iter().map(Transformation::inverse).collect_vec();
-    let mut open = VecDeque::from([coloring.canonical(target.clone())]);
-    let mut distances = FxHashMap::from_iter([(open[0].clone(), 0)]);
-    while let Some(position) = open.pop_front() {
-        let further = distances[&position] + 1;
-        for before in inverses.iter().map(|it| coloring.canonical(coloring.apply(&position, it))) {
-            distances.entry(before).or_insert_with_key(|before| {
-                open.push_back(before.clone());
-                further
-            });
-        }
-    }
-    distances
-}
+use puzzengine_model::testing::{all_positions, distances_to, random_puzzle};
+use puzzengine_model::{Activity, Control, Event, Position, Puzzle, Stop};
+use puzzengine_solve::{Answer, Settings, Solver, Unsolvable};
 
 /// The pieces of each orbit, shuffled and twisted a little or a lot.
 fn taken_apart(puzzle: &Puzzle, mut position: Position, rng: &mut Rng) -> Position {
@@ -62,7 +36,7 @@ fn every_metric_leads_to_any_target_from_just_where_it_can() {
             let mut draw = || taken_apart(&puzzle, sorted[rng.usize(..all.len())].clone(), rng);
             let (positions, target) = ([(); 4].map(|()| draw()), (seed % 2 == 1).then(draw));
             let terms = metric.terms(&puzzle).unwrap().into_iter().map(|term| term.transformation);
-            let known = distances(
+            let known = distances_to(
                 coloring,
                 &terms.collect_vec(),
                 target.as_ref().unwrap_or(&coloring.solved),

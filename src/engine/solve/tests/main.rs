@@ -1,0 +1,10 @@
+//! Solutions, algorithms and methods, against plain searches.
+//!
+//! As unit tests, these would have the whole crate optimised a second time.
+
+mod algs;
+mod held;
+mod keyed;
+mod long;
+mod method;
+mod solver;
