@@ -19,6 +19,8 @@ pub(super) struct Lines<'a> {
     /// The name as a sentence has it.
     pub described: String,
     reader: Box<dyn Read + 'a>,
+    /// What is read into. It is kept, since clearing a new one takes longer than a short read.
+    buffer: Vec<u8>,
     /// What has been read and not given out.
     pending: Vec<u8>,
     lines_before: usize,
@@ -33,6 +35,7 @@ impl<'a> Lines<'a> {
             described: name.clone(),
             name,
             reader,
+            buffer: Vec::new(),
             pending: Vec::new(),
             lines_before: 0,
             ended_in_return: false,
@@ -85,16 +88,19 @@ impl<'a> Lines<'a> {
 
     /// Reads once, and gives the place where the new bytes begin.
     fn read(&mut self, bytes: usize) -> Result<usize, Error> {
-        let (start, mut fresh) = (self.pending.len(), vec![0; bytes]);
+        if self.buffer.len() != bytes {
+            self.buffer = vec![0; bytes];
+        }
+        let start = self.pending.len();
         let length = loop {
-            match if self.has_ended { Ok(0) } else { self.reader.read(&mut fresh) } {
+            match if self.has_ended { Ok(0) } else { self.reader.read(&mut self.buffer) } {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 read => break read.map_err(|error| self.unreadable(error))?,
             }
         };
         self.has_ended = length == 0;
-        self.pending.extend(&fresh[..length]);
-        if self.lines_before == 0 && fresh[..length].contains(&0) {
+        self.pending.extend(&self.buffer[..length]);
+        if self.lines_before == 0 && self.buffer[..length].contains(&0) {
             return Err(self.unreadable("it is not UTF-8 text; save it with the encoding UTF-8"));
         } else if self.pending.len() > MAX_BYTES {
             return Err(self

@@ -70,8 +70,16 @@ fn honoured(command: &str) -> (&'static [Flag], &'static [Format]) {
 
 /// The whole command line. Each command has its own copy of the common flags.
 pub(super) fn command_line() -> Command {
+    command_line_for(|_| true)
+}
+
+/// The same, for only the commands that may be meant. Doing all slows every start.
+fn command_line_for(may_be_meant: impl Fn(&str) -> bool) -> Command {
     let shared = Common::augment_args(Command::new(""));
     Arguments::command().mut_subcommands(|command| {
+        if !may_be_meant(command.get_name()) {
+            return command;
+        }
         let (flags, formats) = honoured(command.get_name());
         let hidden = Flag::ALL.into_iter().filter(|flag| !flags.contains(flag)).map(Flag::id);
         let hidden = hidden.chain(formats.is_empty().then_some("format")).collect_vec();
@@ -85,8 +93,9 @@ pub(super) fn command_line() -> Command {
 
 /// The process's arguments. Those that clap cannot read end the program, with exit code 2.
 pub(super) fn read() -> Result<Arguments, Failure> {
-    let line = command_line();
-    let words = command_first(&line, std::env::args_os().collect());
+    let words = std::env::args_os().collect_vec();
+    let line = command_line_for(|name| words.iter().any(|word| word == name));
+    let words = command_first(&line, words);
     let matches = line.get_matches_from(words);
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if arguments.common.wants_json() {

@@ -9,6 +9,9 @@ use itertools::Itertools;
 
 use super::machine::Supply;
 
+/// No limit is `max` in version 2, and a number past this in version 1.
+const UNLIMITED_BYTES: u64 = 1 << 62;
+
 /// What a version calls things.
 struct Version {
     file_system: &'static str,
@@ -71,8 +74,8 @@ impl Version {
 
     fn supply(&self, folder: &Path) -> Option<Supply> {
         let read = |name| read_to_string(folder.join(name)).unwrap_or_default();
-        // No limit is `max` in version 2, and a huge number in version 1.
-        let total: u64 = self.limits.iter().filter_map(|&it| read(it).trim().parse().ok()).min()?;
+        let limits = self.limits.iter().filter_map(|&it| read(it).trim().parse().ok());
+        let total: u64 = limits.filter(|&bytes| bytes < UNLIMITED_BYTES).min()?;
         let figures = read("memory.stat");
         let figures = figures.lines().filter_map(|line| line.split_once(' '));
         let held = figures.filter(|(name, _)| self.held.contains(name));
@@ -128,6 +131,7 @@ mod tests {
         let files = [
             ("memory/slurm/job_7/memory.limit_in_bytes", "4000\n"),
             ("memory/slurm/job_7/memory.stat", "rss 1\ntotal_cache 3000\ntotal_rss 500\n"),
+            ("memory/slurm/memory.limit_in_bytes", "9223372036854771712\n"),
             ("memory/other/memory.limit_in_bytes", "10\n"),
             ("cpu/slurm/job_7/memory.limit_in_bytes", "10\n"),
         ];
