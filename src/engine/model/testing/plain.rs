@@ -59,15 +59,16 @@ fn search(
 
 /// `position` in each placing of the interchangeable colors.
 pub fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
-    let Some(set) = puzzle.coloring.interchangeable.first() else { return vec![position.clone()] };
-    let recolored = |order: Vec<&Vec<_>>| {
-        let becomes: FxHashMap<_, _> =
-            set.iter().flatten().zip(order.into_iter().flatten()).collect();
-        let mut position = position.clone();
-        for piece in &mut position.pieces {
-            piece.kind = becomes.get(&piece.kind).map_or(piece.kind, |&&kind| kind);
-        }
-        position
-    };
-    set.iter().permutations(set.len()).map(recolored).collect()
+    puzzle.coloring.interchangeable.iter().fold(vec![position.clone()], |so_far, set| {
+        let orders = set.iter().permutations(set.len()).cartesian_product(so_far);
+        let recolored = orders.map(|(order, mut position)| {
+            let new: FxHashMap<_, _> =
+                set.iter().flatten().zip(order.into_iter().flatten()).collect();
+            for piece in &mut position.pieces {
+                piece.kind = **new.get(&piece.kind).unwrap_or(&&piece.kind);
+            }
+            position
+        });
+        recolored.collect()
+    })
 }

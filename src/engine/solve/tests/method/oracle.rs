@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use itertools::Itertools;
+use puzzengine_model::testing::recolorings;
 use puzzengine_model::{
     Aim, Goal, Kind, Label, Metric, Position, Puzzle, Sequence, Slot, Stage, Transformation,
 };
@@ -13,21 +14,6 @@ use rustc_hash::FxHashMap;
 pub(super) fn holds(puzzle: &Puzzle, stages: &[Stage], position: &Position) -> bool {
     let goals = || stages.iter().flat_map(|stage| &stage.goals);
     recolorings(puzzle, position).iter().any(|each| goals().all(|goal| meets(puzzle, goal, each)))
-}
-
-fn recolorings(puzzle: &Puzzle, position: &Position) -> Vec<Position> {
-    puzzle.coloring.interchangeable.iter().fold(vec![position.clone()], |so_far, set| {
-        let orders = set.iter().permutations(set.len()).cartesian_product(so_far);
-        let recolored = orders.map(|(order, mut position)| {
-            let new: FxHashMap<_, _> =
-                set.iter().flatten().zip(order.into_iter().flatten()).collect();
-            for piece in &mut position.pieces {
-                piece.kind = **new.get(&piece.kind).unwrap_or(&&piece.kind);
-            }
-            position
-        });
-        recolored.collect()
-    })
 }
 
 fn meets(puzzle: &Puzzle, Goal { aim, slots }: &Goal, position: &Position) -> bool {
