@@ -25,9 +25,9 @@ pub enum Outcome {
     Solved {
         /// At least one.
         solutions: Vec<String>,
-        /// The length of each in the metric.
+        /// The length of the first in the metric. Only a list with slack has longer ones.
         length: usize,
-        /// Whether they are proven shortest.
+        /// Whether that is proven the least.
         optimal: bool,
     },
     /// No solution within the greatest length was found. There is a longer one, unless rules block
@@ -80,6 +80,19 @@ impl Answer {
     /// ```
     pub fn solutions(&self) -> &[String] {
         self.report.solutions()
+    }
+
+    /// The last line of what it prints: the length, and whether that is proven the least.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load("floppy")?;
+    /// let answer = puzzle.solver(&Default::default())?.solve(&puzzle.position(Given::Scramble("R F"))?)?;
+    /// assert_eq!(answer.verdict(), "2 moves in metric `turn`, shortest");
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn verdict(&self) -> String {
+        self.report.verdict()
     }
 
     /// The first solution, if there is one.

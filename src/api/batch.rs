@@ -119,7 +119,7 @@ impl Puzzle {
         Ok(match read_target(&source, declared, legend)? {
             (Target::Position(position), warnings) => {
                 let puzzle = self.redeclared(Arc::clone(declared), legend.clone(), warnings)?;
-                (puzzle.clone(), Some(Position::new(&puzzle, position.into())))
+                (puzzle.clone(), Some(Position::new(&puzzle, (position.into(), None))))
             }
             (Target::Solved(legend), warnings) => {
                 (self.redeclared(legend.repainted(declared).into(), legend, warnings)?, None)
@@ -202,10 +202,12 @@ impl Solver {
             }
             let ask = |entry: Entry| {
                 let (text, given) = (entry.text.text(), form.given(entry.text.text()));
-                let known = words.read(declared, text).and_then(|it| declared.scrambled(&it).ok());
+                let known = words
+                    .read(declared, text)
+                    .and_then(|it| Some((declared.scrambled(&it).ok()?, Some(it))));
                 let position = known.map_or_else(
                     || puzzle.position(given),
-                    |held| Ok(Position::given(&puzzle, given, held)),
+                    |reading| Ok(Position::given(&puzzle, given, reading)),
                 );
                 let place = |error: ReadError| {
                     ReadError::from(placed(&error.diagnostics()[0], &entry.excerpt()))
@@ -240,18 +242,20 @@ impl Solver {
         if !warnings.is_empty() {
             self.options.control.tell(&Event::Shortfall(warnings.iter().join("\n")));
         }
-        let SolveOptions { target, by_method, .. } = &self.options;
-        if (*by_method || target.is_some()) && scrambles.iter().any(|it| it.demands.goal.is_some())
+        let SolveOptions { target, goal, by_method, .. } = &self.options;
+        let is_limited = |it: &Demands| it.max_depth.or(it.slack).or(it.solutions).is_some();
+        if (*by_method || target.is_some() || goal.is_some())
+            && scrambles.iter().any(|it| it.demands.goal.is_some())
         {
             return Err(Error::input(
-                "a scramble with `?` has a goal of its own; leave out `--to` and `--method`",
+                "a scramble with `?` has a goal of its own; leave out `--to`, `--goal` and `--method`",
             ));
-        } else if *by_method && scrambles.iter().any(|it| it.demands.max_depth.is_some()) {
+        } else if *by_method && scrambles.iter().any(|it| is_limited(&it.demands)) {
             return Err(Error::input(
-                "the scramble file limits the depth, and a method cannot keep to that; leave out `--method`",
+                "the scramble file limits the solutions, and a method cannot keep to that; leave out `--method`",
             ));
         }
-        for (Demands { goal, metric, max_depth }, alike) in
+        for (Demands { goal, metric, max_depth, slack, solutions }, alike) in
             &scrambles.into_iter().chunk_by(|it| it.demands.clone())
         {
             let puzzle = match goal {
@@ -267,7 +271,15 @@ impl Solver {
             let metric = metric.filter(|name| puzzle.model().metric(name).is_some());
             options.metric = options.metric.or(metric.map(String::from));
             (options.max_depth, options.memory) = (options.max_depth.or(max_depth), None);
-            let ask = |it: Scramble| (it.line, it.name, Ok(Position::new(&puzzle, it.position)));
+            if options.slack.or(options.solutions).is_none()
+                && !options.all
+                && (slack.is_some() || solutions > Some(1))
+            {
+                (options.slack, options.solutions) = (slack.or(Some(0)), solutions);
+            }
+            let ask = |it: Scramble| {
+                (it.line, it.name, Ok(Position::new(&puzzle, (it.position, it.moves))))
+            };
             if puzzle.solver(&options)?.answer(alike.collect(), &ask, pace, answered)?.is_break() {
                 break;
             }
@@ -328,26 +340,26 @@ impl Pace {
 /// A line for each solution. All else is in comments, so each line reads back as a sequence.
 impl fmt::Display for Line {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (solutions, verdict) = match &self.answer {
-            Ok(answer) => (answer.solutions(), answer.report.verdict()),
-            Err(error) => {
-                let message = error.diagnostics().first().map(|it| it.message().to_owned());
-                (&[][..], format!("error: {}", message.unwrap_or_else(|| error.to_string())))
-            }
-        };
         let name = self.name.as_ref().map_or(String::new(), |name| format!(", {name}"));
-        let comment = format!("# line {}{name}: {}", self.line, verdict.replace('\n', " "));
-        match solutions {
-            [first, ..] if !first.is_empty() => {
+        let comment =
+            |verdict: &str| format!("# line {}{name}: {}", self.line, verdict.replace('\n', " "));
+        match &self.answer {
+            Ok(answer) if answer.solutions().first().is_some_and(|it| !it.is_empty()) => {
+                let lines = answer.solutions().iter().zip(answer.report.verdicts());
                 write!(
                     out,
                     "{}",
-                    solutions
-                        .iter()
-                        .format_with("\n", |it, put| put(&format_args!("{it}  {comment}")))
+                    lines.map(|(moves, it)| format!("{moves}  {}", comment(&it))).format("\n")
                 )
             }
-            _ => out.write_str(&comment),
+            Ok(answer) => out.write_str(&comment(&answer.report.verdict())),
+            Err(error) => {
+                let message = error.diagnostics().first().map(|it| it.message().to_owned());
+                out.write_str(&comment(&format!(
+                    "error: {}",
+                    message.unwrap_or_else(|| error.to_string())
+                )))
+            }
         }
     }
 }

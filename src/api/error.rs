@@ -169,19 +169,29 @@ kinds! {
         GraphError::Stopped(stop) => kind_of(*stop),
         _ => ErrorKind::Limit,
     };
-    SolveError: error => match error {
-        SolveError::Stopped(stop) | SolveError::Tables(NoWords::Stopped(stop)) | SolveError::Shapes(NoShapes::Stopped(stop)) => kind_of(*stop),
-        SolveError::Memory | SolveError::TooFar { .. } | SolveError::TooManyToDraw(_) => ErrorKind::Memory,
-        SolveError::Wrong => ErrorKind::Fault,
-        _ => ErrorKind::Limit,
-    };
+    SolveError: error => kind_of_solving(error);
     MethodError: error => match error {
         MethodError::Stopped(stop) | MethodError::Words(NoWords::Stopped(stop)) | MethodError::Shapes(NoShapes::Stopped(stop)) => kind_of(*stop),
         MethodError::NoSmallStage(_) | MethodError::StageTooLarge(_) => ErrorKind::Memory,
-        MethodError::Unspelled { .. } => ErrorKind::Input,
+        MethodError::Solver(error) => kind_of_solving(error),
+        MethodError::Unspelled { .. } | MethodError::TooManyAdjustments(_) => ErrorKind::Input,
         MethodError::Wrong => ErrorKind::Fault,
         _ => ErrorKind::Limit,
     };
+}
+
+fn kind_of_solving(error: &SolveError) -> ErrorKind {
+    match error {
+        SolveError::Stopped(stop)
+        | SolveError::Tables(NoWords::Stopped(stop))
+        | SolveError::Shapes(NoShapes::Stopped(stop)) => kind_of(*stop),
+        SolveError::Memory | SolveError::TooFar { .. } | SolveError::TooManyToDraw(_) => {
+            ErrorKind::Memory
+        }
+        SolveError::NoneSoFar { .. } | SolveError::TooRare { .. } => ErrorKind::Input,
+        SolveError::Wrong => ErrorKind::Fault,
+        _ => ErrorKind::Limit,
+    }
 }
 
 fn kind_of(stop: Stop) -> ErrorKind {

@@ -8,13 +8,14 @@ use puzzengine_group::WithGroup;
 use puzzengine_model as model;
 use puzzengine_model::{Held, Metric};
 use puzzengine_solve::method::{
-    MethodCheck, Staged, check_method, in_usual_grip, propose_method, solve_by_method,
-    with_frame_kept,
+    MethodCheck, Partial, Staged, check_method, in_usual_grip, propose_method, solve_by_method,
+    with_frame_kept, with_goals,
 };
 use puzzengine_solve::{Unsolvable, refusals};
 use serde::{Serialize, Serializer};
 
-use crate::interop::method_to_puz;
+use crate::interop::{Legend, method_to_puz};
+use crate::language::read_goals;
 use crate::report::{MethodReport, SolveReport, StagedReport};
 use crate::{Control, Error, Puzzle};
 
@@ -75,6 +76,25 @@ impl Puzzle {
         let puzzle = with_frame_kept(puzzle, &metric)?.into_owned();
         let check = check_method(&puzzle, &metric, (&options.control).into())?;
         Ok(Method { puzzle, metric, check, statements })
+    }
+
+    /// A part of the puzzle as a puzzle of its own, as `analyze --goal` searches it. The `goal` is
+    /// written as in a stage. Pieces that it does not ask about are blank, and each position in
+    /// which it holds is solved.
+    ///
+    /// ```
+    /// let cross = puzzengine::Puzzle::load("3x3x3")?.part("solve { DF DR DB DL }")?;
+    /// assert_eq!(cross.count()?.positions(), Some(&190_080u32.into()));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn part(&self, goal: &str) -> Result<Self, Error> {
+        let played = self.searchable()?;
+        let regripping = played.metrics.iter().find(|it| played.is_regripped_by(it));
+        let metric = regripping.unwrap_or(&played.metrics[0]);
+        let whole = with_goals(played, read_goals(played, "--goal", goal)?, metric)?;
+        let part = Partial::of_stages(&whole, &Control::default())?.puzzle;
+        let legend = Legend::of(&part);
+        Ok(Self::new(part.into(), legend, self.0.warnings.clone(), self.files().into()))
     }
 }
 
@@ -179,7 +199,7 @@ impl StagedSolver {
 }
 
 /// `puzzle` itself if it has a method and no other is wanted, or else a copy with a proposed one.
-fn with_method<'a>(
+pub(super) fn with_method<'a>(
     puzzle: &'a model::Puzzle,
     propose: bool,
     control: &Control,

@@ -113,7 +113,7 @@ impl Puzzle {
 
         let mut solving = options.solving.clone();
         solving.metric.get_or_insert_with(|| metrics[0].name.clone());
-        if solving.target.is_some() || solving.by_method {
+        if solving.target.is_some() || solving.goal.is_some() || solving.by_method {
             return Err(Error::input(
                 "a page steps through a solution to solved, and knows no stages",
             ));

@@ -14,6 +14,9 @@ use crate::language::{
 };
 use crate::{Diagnostic, Error, Puzzle, ReadError, Sequence};
 
+/// A position that is made move by move forgets its scramble past this length.
+const MAX_KEPT_MOVES: usize = 1000;
+
 /// A position, as text in one of its forms.
 ///
 /// ```
@@ -74,6 +77,8 @@ pub enum Form {
 pub struct Position {
     pub(super) puzzle: Puzzle,
     pub(super) held: Held,
+    /// The moves that make it from the solved position, if it was given by those.
+    pub(super) scramble: Option<model::Sequence>,
     /// In a family with a fallback: how it was given, and the moves since, for that member to read.
     story: Option<Box<(Form, String, String)>>,
 }
@@ -109,17 +114,22 @@ impl<'a> Given<'a> {
     }
 
     /// The position, with interchangeable colors as they fall.
-    fn read(self, puzzle: &model::Puzzle) -> Result<Held, ReadError> {
+    fn read(self, puzzle: &model::Puzzle) -> Result<Reading, ReadError> {
         match self {
-            Self::Scramble(text) => read_scramble(puzzle, text),
-            Self::Cycles(text) => read_held_cycles(puzzle, text),
-            Self::Position(text) => read_position(puzzle, text),
+            Self::Scramble(text) => {
+                read_scramble(puzzle, text).map(|(held, moves)| (held, Some(moves)))
+            }
+            Self::Cycles(text) => Ok((read_held_cycles(puzzle, text)?, None)),
+            Self::Position(text) => Ok((read_position(puzzle, text)?, None)),
             Self::Any(text) => read_any(puzzle, text),
         }
     }
 }
 
-fn read_any(puzzle: &model::Puzzle, text: &str) -> Result<Held, ReadError> {
+/// A position, with its scramble if it was given as one.
+type Reading = (Held, Option<model::Sequence>);
+
+fn read_any(puzzle: &model::Puzzle, text: &str) -> Result<Reading, ReadError> {
     let code = code_of(puzzle, text);
     let code = code.trim_start();
     let is_listing = code.contains(':') && !code.contains('[');
@@ -130,7 +140,7 @@ fn read_any(puzzle: &model::Puzzle, text: &str) -> Result<Held, ReadError> {
     }
     let place = |error: &ReadError| error.diagnostics()[0].span.bytes.start;
     match (Given::Scramble(text).read(puzzle), Given::Cycles(text).read(puzzle)) {
-        (Ok(first), Ok(second)) if first != second => {
+        (Ok(first), Ok(second)) if first.0 != second.0 => {
             let whole = Source::new("position", text).whole();
             let error = Diagnostic::error(&whole, "this reads both as a sequence and as cycles");
             Err(error.with_hint("say which with `--form scramble` or `--form cycles`").into())
@@ -149,7 +159,8 @@ impl Puzzle {
     /// # Ok::<(), puzzengine::Error>(())
     /// ```
     pub fn solved(&self) -> Position {
-        Position::given(self, Given::Scramble(""), self.0.declared.coloring.solved.clone().into())
+        let solved = self.0.declared.coloring.solved.clone().into();
+        Position::given(self, Given::Scramble(""), (solved, Some(model::Sequence::default())))
     }
 
     /// Reads a position. If only the definition's `fallback` can, the position is of that member.
@@ -167,15 +178,15 @@ impl Puzzle {
 }
 
 impl Position {
-    pub(super) fn new(puzzle: &Puzzle, held: Held) -> Self {
-        Self { puzzle: puzzle.clone(), held, story: None }
+    pub(super) fn new(puzzle: &Puzzle, (held, scramble): Reading) -> Self {
+        Self { puzzle: puzzle.clone(), held, scramble, story: None }
     }
 
-    pub(super) fn given(puzzle: &Puzzle, given: Given, held: Held) -> Self {
+    pub(super) fn given(puzzle: &Puzzle, given: Given, reading: Reading) -> Self {
         let (form, text) = given.form_and_text();
         let story =
             puzzle.0.declared.fallback.as_ref().map(|_| (form, text.into(), String::new()).into());
-        Self { story, ..Self::new(puzzle, held) }
+        Self { story, ..Self::new(puzzle, reading) }
     }
 
     /// The puzzle that it is of.
@@ -216,7 +227,10 @@ impl Position {
         let mut story = self.story.clone();
         story.iter_mut().for_each(|story| story.2 += &format!(" {moves}"));
         let held = Held { seen, grip: grip.filter(|grip| !grip.is_identity()) };
-        Ok(Self { puzzle: self.puzzle.clone(), held, story })
+        // A long game would otherwise copy all its moves at each one.
+        let scramble = self.scramble.as_ref().filter(|it| it.powers.len() < MAX_KEPT_MOVES);
+        let scramble = scramble.map(|earlier| model::Sequence::joined([earlier, &moves.moves]));
+        Ok(Self { puzzle: self.puzzle.clone(), held, scramble, story })
     }
 
     /// Whether it is solved, in whichever way the puzzle is held.

@@ -238,7 +238,7 @@ impl Puzzle {
         &self.0.played
     }
 
-    fn new(
+    pub(super) fn new(
         declared: Arc<model::Puzzle>,
         legend: Legend,
         warnings: Vec<Diagnostic>,

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 use puzzengine_model as model;
 use puzzengine_model::lean::par_map;
+use puzzengine_solve::Demands;
 use serde::Serialize;
 
+use crate::language::read_slots;
 use crate::{Control, Error, Given, Position, Puzzle, Sequence};
 
 /// So many are drawn before their sequences are found.
@@ -31,6 +33,10 @@ pub struct ScrambleOptions {
     pub metric: Option<String>,
     /// The same seed draws the same positions.
     pub seed: u64,
+    /// The least length of a solution of each position. Other positions are passed over.
+    pub min_distance: usize,
+    /// The only slots that may differ from the solved position, such as `edges except UF`.
+    pub only: Option<String>,
     /// Its limits hold for the scrambler's whole life.
     pub control: Control,
 }
@@ -53,14 +59,14 @@ pub struct Scrambler {
     control: Control,
 }
 
-/// A random position, and a sequence that makes it, which is seldom a shortest one. It prints and
+/// A random position, and a short sequence that makes it. It prints and
 /// serialises as `scramble` does.
 ///
 /// ```
 /// # use puzzengine::*;
 /// let puzzle = Puzzle::load("floppy")?;
 /// let scramble = puzzle.scrambler(&Default::default())?.draw(1)?.remove(0);
-/// assert!(scramble.to_string().starts_with("corners: "));
+/// assert!(scramble.to_string().contains("  # corners: "));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize)]
@@ -85,7 +91,11 @@ impl Puzzle {
         self.searchable()?;
         let (metric, control) = (self.chosen_metric(&options.metric)?, options.control.clone());
         let drawn_on = self.in_metric(metric)?;
-        let source = puzzengine_solve::Scrambler::new(Arc::clone(&drawn_on), metric, &control)?;
+        let only =
+            options.only.as_ref().map(|text| read_slots(&drawn_on, "--only", text)).transpose()?;
+        let demands = Demands { min_distance: options.min_distance, only };
+        let source =
+            puzzengine_solve::Scrambler::new(Arc::clone(&drawn_on), metric, demands, &control)?;
         Ok(Scrambler {
             puzzle: self.clone(),
             drawn_on,
@@ -149,10 +159,13 @@ impl Scramble {
     }
 }
 
-/// The position, with its sequence as a comment.
+/// The sequence, with its position as a comment. One with no moves is the position alone, so that
+/// each line reads back.
 impl fmt::Display for Scramble {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let comment = if self.scramble.is_empty() { "solved" } else { &self.scramble };
-        write!(out, "{}  # {comment}", self.position)
+        match self.scramble.is_empty() {
+            true => write!(out, "{}  # solved", self.position),
+            false => write!(out, "{}  # {}", self.scramble, self.position),
+        }
     }
 }

@@ -92,7 +92,7 @@ impl Sequence {
     }
 
     /// [`Self::settled`], or else its moves in the first place where it may be possible.
-    fn somewhere(&self) -> Result<model::Sequence, Error> {
+    pub(super) fn somewhere(&self) -> Result<model::Sequence, Error> {
         self.settled().or_else(|blocked| {
             let readings = self.puzzle.0.declared.readings(&self.moves).unwrap_or_default();
             readings.into_iter().next().ok_or_else(|| blocked.into())

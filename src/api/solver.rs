@@ -1,16 +1,19 @@
 //! Solving positions.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use itertools::Itertools;
 use puzzengine_group::NoWords;
+use puzzengine_model as model;
 use puzzengine_model::{Held, Metric};
 use puzzengine_solve as solve;
-use puzzengine_solve::{HeldSolver, Settings, SolveError, TermWriter};
+use puzzengine_solve::method::{GoalSolver, MethodError};
+use puzzengine_solve::{HeldSolver, Listing, Settings, SolveError, TermWriter, Undoer};
 
 use super::method::StagedSolver;
-use crate::report::SolveReport;
+use crate::language::read_goals;
+use crate::report::{Asked, SolveReport};
 use crate::{Answer, Cache, Control, Error, Given, Outcome, Position, Puzzle, ReadError};
 
 /// What to solve for, and within which limits. Start from the default and set fields.
@@ -31,18 +34,27 @@ pub struct SolveOptions {
     pub metric: Option<String>,
     /// Where solutions lead, if not to a solved position.
     pub target: Option<Position>,
+    /// The part of the puzzle to solve, written as in a stage: `solve { DF DR DB DL }`. It takes
+    /// the place of a target.
+    pub goal: Option<String>,
     /// The greatest length of a solution.
     pub max_depth: Option<usize>,
     /// Whether to give every shortest solution, up to 100,000. It implies `optimal`.
     pub all: bool,
+    /// Lists the solutions that are at most so much longer than the shortest, up to 100,000. In
+    /// them nothing cancels or merges, terms that commute come in one order, and none passes
+    /// through a solved position. The control hears of each as it is found. It implies `optimal`.
+    pub slack: Option<usize>,
+    /// Lists so many of those solutions, the shortest first.
+    pub solutions: Option<usize>,
     /// Whether to search for a shortest solution even if the puzzle is so large that it may never
     /// end.
     pub optimal: bool,
     /// Whether to solve stage by stage, by the definition's method or else a proposed one. That
-    /// goes with none of the four options above.
+    /// goes with none of the options above but the metric.
     pub by_method: bool,
-    /// The time for each position. If no solution is proven shortest in half of it, the rest goes
-    /// to shortening one.
+    /// The time for each position. A proof may take half of it, and the rest goes to shortening a
+    /// solution.
     pub time: Option<Duration>,
     /// The bytes that the process may hold, in place of those of `control`.
     pub memory: Option<u64>,
@@ -95,6 +107,8 @@ pub struct Solver {
     pub(super) options: SolveOptions,
     metric: Metric,
     way: Way,
+    /// Made when a scramble's inverse is first needed.
+    undoer: OnceLock<Option<Undoer>>,
     /// For the positions that only the puzzle's fallback has.
     fallback: Option<Box<Solver>>,
     /// The positions so far. As many again are expected.
@@ -103,6 +117,7 @@ pub struct Solver {
 
 enum Way {
     Search(Box<HeldSolver>),
+    Part(Box<GoalSolver>),
     Stages(Box<StagedSolver>),
 }
 
@@ -145,23 +160,44 @@ impl Puzzle {
         let puzzle = options.target.as_ref().map_or(self, |target| self.member_for(target)).clone();
         let (played, metric) =
             (puzzle.searchable()?, puzzle.chosen_metric(&options.metric)?.clone());
-        let SolveOptions { max_depth, all, optimal: insist, time, ref target, .. } = *options;
-        let way = if options.by_method {
-            if all || insist || max_depth.is_some() || target.is_some() {
-                return Err(Error::input(
-                    "a method leads to solved by its own stages, so it takes no target and no limit on length",
-                ));
-            }
-            Way::Stages(Box::default())
+        let SolveOptions {
+            max_depth, all, optimal: insist, time, slack, ref target, ref goal, ..
+        } = *options;
+        let count = options.solutions;
+        let listing = slack.or(count).map(|_| Listing { slack, count, tells: true });
+        let cache = options.cache.clone().map(|it| it.0);
+        let settings =
+            Settings { max_depth, all, listing, insist, time, cache, ..Settings::default() };
+        let is_aimed = target.is_some() || goal.is_some();
+        let objection = if options.by_method
+            && (all || insist || is_aimed || max_depth.or(slack).or(count).is_some())
+        {
+            "a method leads to solved by its own stages, so it takes no target and no limit on length"
+        } else if target.is_some() && goal.is_some() {
+            "a goal is a part of the solved position; give either that or a target"
+        } else if all && listing.is_some() {
+            "all shortest solutions come in every order of their terms, and a list with slack in one; ask for one of the two"
+        } else if count == Some(0) {
+            "ask for at least one solution"
         } else {
-            let target =
-                target.as_ref().map(|it| it.on(&puzzle)).transpose()?.map(|it| it.held.clone());
-            let cache = options.cache.clone().map(|it| it.0);
-            let settings = Settings { target: None, max_depth, all, insist, time, cache };
-            Way::Search(HeldSolver::new(Arc::clone(played), &metric, target, settings).into())
+            ""
         };
+        let way = match goal {
+            _ if !objection.is_empty() => return Err(Error::input(objection)),
+            _ if options.by_method => Way::Stages(Box::default()),
+            Some(text) => {
+                let goals = read_goals(played, "--goal", text)?;
+                Way::Part(GoalSolver::new(Arc::clone(played), goals, &metric, settings)?.into())
+            }
+            None => {
+                let target =
+                    target.as_ref().map(|it| it.on(&puzzle)).transpose()?.map(|it| it.held.clone());
+                Way::Search(HeldSolver::new(Arc::clone(played), &metric, target, settings).into())
+            }
+        };
+        let (given, undoer) = (options.clone(), OnceLock::new());
         let mut solver =
-            Solver { puzzle, options: options.clone(), metric, way, fallback: None, solved: 0 };
+            Solver { puzzle, options: given, metric, way, undoer, fallback: None, solved: 0 };
         solver.set_control(options.control.clone());
         Ok(solver)
     }
@@ -224,7 +260,11 @@ impl Solver {
     /// Whether a batch is best given whole, since each call makes some tables anew.
     pub(super) fn wants_whole_batches(&mut self) -> bool {
         match &mut self.way {
-            Way::Search(solver) => !self.options.all && solver.wants_whole_batches(),
+            _ if self.options.all || self.options.slack.or(self.options.solutions).is_some() => {
+                false
+            }
+            Way::Search(solver) => solver.wants_whole_batches(),
+            Way::Part(_) => false,
             Way::Stages(_) => true,
         }
     }
@@ -238,14 +278,18 @@ impl Solver {
     ) -> Result<Vec<Result<Answer, Error>>, Error> {
         let puzzle = self.puzzle.clone();
         let is_own = |position: &Position| puzzle.member_for(position).is_declared_as(&puzzle);
-        let (mut own, mut others) = (Vec::new(), Vec::new());
+        let (mut own, mut scrambles, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for position in positions {
             match is_own(position) {
-                true => own.push(position.on(&puzzle)?.held.clone()),
+                true => {
+                    let position = position.on(&puzzle)?;
+                    own.push(position.held.clone());
+                    scrambles.push(position.scramble.clone());
+                }
                 false => others.push(position.clone()),
             }
         }
-        let mut answers = [self.solve_own(&own, later.max(self.solved))?, Vec::new()];
+        let mut answers = [self.solve_own((&own, &scrambles), later.max(self.solved))?, Vec::new()];
         self.solved += own.len();
         if let Some(first) = others.first() {
             let solver = match &mut self.fallback {
@@ -261,29 +305,43 @@ impl Solver {
 
     fn solve_own(
         &mut self,
-        positions: &[Held],
+        (positions, scrambles): (&[Held], &[Option<model::Sequence>]),
         later: usize,
     ) -> Result<Vec<Result<Answer, Error>>, Error> {
-        let Self { puzzle, options, metric, .. } = self;
+        let Self { puzzle, options, metric, undoer, way, .. } = self;
         let has_target = options.target.is_some();
         let answer =
             |report, terms| Ok(Answer { puzzle: puzzle.clone(), report, terms, has_target });
-        let solver = match &mut self.way {
-            _ if positions.is_empty() => return Ok(Vec::new()),
-            Way::Search(solver) => solver,
-            Way::Stages(solver) => {
-                let time = options.time.map(|each| each.saturating_mul(positions.len() as u32));
-                let control = time.into_iter().fold(options.control.clone(), Control::with_time);
-                let reports = solver.solve(puzzle.model(), metric, positions, &control)?;
-                return Ok(reports.into_iter().map(|report| answer(report, Vec::new())).collect());
+        if positions.is_empty() {
+            return Ok(Vec::new());
+        } else if let Way::Stages(solver) = way {
+            let time = options.time.map(|each| each.saturating_mul(positions.len() as u32));
+            let control = time.into_iter().fold(options.control.clone(), Control::with_time);
+            let reports = solver.solve(puzzle.model(), metric, positions, &control)?;
+            return Ok(reports.into_iter().map(|report| answer(report, Vec::new())).collect());
+        }
+        let back = match &options.target {
+            Some(target) => target.on(puzzle)?.scramble.as_ref().map(model::Sequence::inverse),
+            None => Some(model::Sequence::default()),
+        };
+        let undone = |nth: usize| {
+            let scramble = model::Sequence::joined([back.as_ref()?, scrambles[nth].as_ref()?]);
+            let made =
+                undoer.get_or_init(|| Undoer::new(&puzzle.0.declared, puzzle.model(), metric));
+            made.as_ref()?.undo(&scramble)
+        };
+        let mut solve = |first: usize, count: usize| {
+            let (some, known) = (&positions[first..first + count], &|nth| undone(first + nth));
+            match way {
+                Way::Search(solver) => Ok(solver.solve(some, (known, later), &options.control)?),
+                Way::Part(solver) => solver.solve(some, (known, later), &options.control),
+                Way::Stages(_) => unreachable!("it has been answered"),
             }
         };
-        let explained = |error: SolveError| {
+        let explained = |error: MethodError| {
+            use SolveError::{Grips, Terms, Wrong};
             let is_decided = !puzzle.has_rules()
-                && !matches!(
-                    error,
-                    SolveError::Grips(_) | SolveError::Terms(_) | SolveError::Wrong
-                );
+                && matches!(&error, MethodError::Solver(it) if !matches!(it, Grips(_) | Terms(_) | Wrong));
             let error = Error::from(error);
             if is_decided {
                 Error::new(error.kind(), format!("the position can be solved, but {error}"))
@@ -291,24 +349,28 @@ impl Solver {
                 error
             }
         };
-        let found = match solver.solve(positions, later, &options.control) {
+        let found = match solve(0, positions.len()) {
             Ok(found) => found.into_iter().map(Ok).collect_vec(),
             // Such an error is that of some positions, and need not cost the others their answers.
-            Err(error @ (SolveError::TooFar { .. } | SolveError::Tables(NoWords::TooLong(_)))) => {
-                match positions {
-                    [_] => vec![Err(error)],
-                    _ => positions
-                        .chunks(1)
-                        .map(|one| Ok(solver.solve(one, later, &options.control)?.remove(0)))
-                        .collect(),
-                }
-            }
+            Err(
+                error @ MethodError::Solver(
+                    SolveError::TooFar { .. } | SolveError::Tables(NoWords::TooLong(_)),
+                ),
+            ) => match positions.len() {
+                1 => vec![Err(error)],
+                count => (0..count).map(|nth| Ok(solve(nth, 1)?.remove(0))).collect(),
+            },
             Err(error) => return Err(explained(error)),
         };
         let writer = &mut TermWriter::new(puzzle.model());
+        let asked = match options.slack.or(options.solutions) {
+            Some(_) => Asked::Listing,
+            None if options.all => Asked::AllShortest,
+            None => Asked::One,
+        };
         let written = |found: Result<_, _>| {
             let found = found.map_err(explained)?;
-            let report = SolveReport::new(&found, writer, metric, options.max_depth, options.all);
+            let report = SolveReport::new(&found, writer, metric, options.max_depth, asked);
             match found {
                 solve::Answer::Solved { mut solutions, .. } => {
                     answer(report, solutions.swap_remove(0))

@@ -22,6 +22,9 @@ use super::watchdog::{allow_grace, catch_interrupt};
 pub(super) struct Analyze {
     #[command(flatten)]
     file: PuzzleFile,
+    /// Search only a part of the puzzle, written as in a stage: "solve { DF DR DB DL }"
+    #[arg(long, value_name = "GOAL")]
+    goal: Option<String>,
     /// List up to this many antipodes and hardest positions
     #[arg(long, value_name = "N", default_value_t = 20)]
     antipodes: usize,
@@ -97,7 +100,8 @@ impl Analyze {
             limit_resident(None);
         }
         let (given, options) = (self.file.load(common)?, self.options(common));
-        let puzzle = given.as_analyzed(&options)?;
+        let part = self.goal.as_ref().map(|goal| given.part(goal)).transpose()?;
+        let puzzle = part.as_ref().unwrap_or(&given).as_analyzed(&options)?;
         if ranks.rank() > 0 {
             progress::log(Log::OnlyWarnings);
             catch_interrupt();

@@ -12,7 +12,7 @@ use super::{allocator, watchdog};
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
-    /// The form of the output; csv, markdown and html are for `analyze`
+    /// The form of the output; csv, markdown and html are for `analyze` and `cases`
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
     pub format: Format,
     /// Use this metric, and not the puzzle's default ones; may be repeated

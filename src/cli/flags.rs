@@ -33,6 +33,7 @@ const HONOURED: &[(&str, &[Flag], &[Format])] = &[
     ("solve", &[Set, Moves, Metric, MaxDepth], &[Json]),
     ("cache", &[], &[Json]),
     ("method", &[Set, Moves, Metric], &[Json]),
+    ("cases", &[Set, Moves, Metric, MaxDepth], &[Json, Csv, Markdown, Html]),
     ("scramble", &[Set, Moves, Metric], &[Json]),
     ("algs", &[Set, Moves, Metric, MaxDepth], &[Json]),
     ("draw", &[Set, Moves], &[]),
@@ -165,7 +166,8 @@ fn way(command: &str, flag: Flag) -> String {
         }
         ("convert", Metric) => "it writes all moves. Choose some with `--moves`".into(),
         ("scramble", MaxDepth) => {
-            "it draws from all positions, at any distance. Leave it out".into()
+            "it draws from positions at any distance, or from `--min-distance` on. Leave it out"
+                .into()
         }
         _ => {
             let takers = HONOURED.iter().filter(|(_, flags, _)| flags.contains(&flag));

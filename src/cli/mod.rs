@@ -4,6 +4,7 @@ mod algs;
 mod allocator;
 mod analyze;
 mod cache;
+mod cases;
 mod check;
 mod common;
 mod completions;
@@ -56,7 +57,7 @@ struct Arguments {
 enum Command {
     /// Read puzzle files, and report every error and warning
     Check(check::Check),
-    /// Tell what a sequence does: its cycles, its order and its lengths
+    /// Tell what a sequence does: its cycles, its order and its lengths; simplify, invert or mirror it
     Explain(explain::Explain),
     /// Write a puzzle in another format
     Convert(convert::Convert),
@@ -72,7 +73,9 @@ enum Command {
     Cache(cache::CacheCommand),
     /// Check a puzzle's method and tabulate its stages, or propose one
     Method(method::Method),
-    /// Draw uniformly random positions, each with a sequence that makes it
+    /// List the cases of a stage, each with its picture and its shortest algorithms
+    Cases(cases::Cases),
+    /// Draw uniformly random positions, each with a short sequence that makes it
     Scramble(scramble::Scramble),
     /// Find the shortest sequences that affect few pieces
     Algs(algs::Algs),
@@ -123,6 +126,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<(), Failure> {
         Command::Solve(solve) => solve.run(&common),
         Command::Cache(cache) => cache.run(&common),
         Command::Method(method) => method.run(&common),
+        Command::Cases(cases) => cases.run(&common),
         Command::Scramble(scramble) => scramble.run(&common),
         Command::Algs(algs) => algs.run(&common),
         Command::Draw(draw) => draw.run(&common),

@@ -117,6 +117,7 @@ impl Progress {
 
     fn show(&mut self, event: &Event) {
         match event {
+            Event::Solution { .. } => {}
             // Meaning is never dropped in silence, even with `--quiet`.
             Event::Shortfall(text) => self.say(text),
             _ if self.is_quiet => {}

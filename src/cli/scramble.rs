@@ -22,6 +22,12 @@ pub(super) struct Scramble {
     /// Draw the same positions whenever this number is the same [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Draw only positions whose shortest solution has at least this length
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_distance: usize,
+    /// Let only these slots change, such as "edges" or "URF UFL ULB UBR UR UF UL UB"
+    #[arg(long, value_name = "SLOTS", alias = "within")]
+    only: Option<String>,
 }
 
 impl Scramble {
@@ -30,6 +36,7 @@ impl Scramble {
         let mut options = ScrambleOptions::default();
         options.metric = common.one_metric("scramble")?;
         options.seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        (options.min_distance, options.only) = (self.min_distance, self.only.clone());
         options.control = common.control();
         let mut scrambler = puzzle.scrambler(&options)?;
         if self.seed.is_none() && !common.quiet && !common.wants_json() {

@@ -3,9 +3,13 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use clap::Args;
-use puzzengine::{Answer, Batch, Cache, Error, ErrorKind, Position, Puzzle, SolveOptions, Solver};
+use clap::{Args, value_parser};
+use puzzengine::{
+    Answer, Batch, Cache, Error, ErrorKind, Event, Position, Puzzle, SolveOptions, Solver,
+};
 
 use super::common::Common;
 use super::failure::{Failure, code_of, say};
@@ -33,17 +37,26 @@ pub(super) struct Solve {
     /// a KPuzzle pattern's .json file
     #[arg(long, value_name = "POSITION")]
     to: Option<String>,
+    /// Solve only a part of the puzzle, written as in a stage: "solve { DF DR DB DL }"
+    #[arg(long, value_name = "GOAL", conflicts_with = "to")]
+    goal: Option<String>,
     /// How to read `--to` and the lines of the input [default: as each is written]
     #[arg(long, value_enum)]
     form: Option<Form>,
     /// List every shortest solution; implies `--optimal`
     #[arg(long)]
     all: bool,
+    /// List the solutions that are at most this much longer than the shortest; implies `--optimal`
+    #[arg(long, value_name = "N", conflicts_with = "all")]
+    slack: Option<usize>,
+    /// List this many solutions, the shortest first; implies `--optimal`
+    #[arg(long, value_name = "N", conflicts_with = "all", value_parser = value_parser!(u32).range(1..))]
+    solutions: Option<u32>,
     /// Search for a shortest solution however large the puzzle is
     #[arg(long)]
     optimal: bool,
     /// Solve stage by stage, by the file's method or else a proposed one
-    #[arg(long, conflicts_with_all = ["all", "optimal", "to", "max_depth"])]
+    #[arg(long, conflicts_with_all = ["all", "optimal", "to", "goal", "slack", "solutions", "max_depth"])]
     method: bool,
     /// Neither read tables from the cache nor write them to it
     #[arg(long)]
@@ -55,7 +68,11 @@ impl Solve {
         let metric = common.one_metric("solve")?;
         let (puzzle, target) = self.aim(self.file.load(common)?, common)?;
         let position = self.position.read(&puzzle, common)?;
-        let mut options = prepare_solving(common, self.optimal || self.all, self.no_cache);
+        let is_listing = self.slack.is_some() || self.solutions.is_some();
+        let mut options =
+            prepare_solving(common, self.optimal || self.all || is_listing, self.no_cache);
+        (options.slack, options.solutions) = (self.slack, self.solutions.map(|it| it as usize));
+        options.goal = self.goal.clone();
         (options.metric, options.target) = (metric, target);
         (options.all, options.by_method) = (self.all, self.method);
         let Some(position) = position else {
@@ -67,6 +84,7 @@ impl Solve {
                 "`--form` is for `--to` and `--input`; a position's own flag says its form, so leave it out".into(),
             ));
         }
+        let streamed = (is_listing && !common.wants_json()).then(|| print_as_found(&mut options));
         let mut solver = puzzle.solver(&options)?;
         // A person sees the position first. A script gets only the answer.
         if stdout().is_terminal() && !common.wants_json() && !common.quiet {
@@ -79,7 +97,10 @@ impl Solve {
         let answer = solver.solve(&position)?;
         let mut verdict = Verdict::default();
         verdict.note(Ok(&answer));
-        verdict.after(print_result(&answer, common))
+        verdict.after(match streamed.is_some_and(|it| it.load(Relaxed)) {
+            true => print(&answer.verdict()),
+            false => print_result(&answer, common),
+        })
     }
 
     /// The position that `--to` names. A pattern with other pieces replaces the solved one instead.
@@ -148,6 +169,22 @@ pub(super) fn prepare_solving(common: &Common, optimal: bool, no_cache: bool) ->
     options.cache = Cache::of_user().filter(|_| !no_cache);
     options.control = common.untimed_control();
     options
+}
+
+/// Prints each listed solution as it is found. What it gives tells whether any has come.
+fn print_as_found(options: &mut SolveOptions) -> Arc<AtomicBool> {
+    let has_printed = Arc::new(AtomicBool::new(false));
+    let shared = Arc::clone(&has_printed);
+    options.control = options.control.clone().with_listener(move |event| {
+        let Event::Solution { moves, .. } = event else { return progress::show(event) };
+        shared.store(true, Relaxed);
+        if let Err(failure) = print(moves) {
+            // Nobody reads the rest, and the search might go on for long.
+            progress::clear();
+            std::process::exit(failure.report().into());
+        }
+    });
+    has_printed
 }
 
 /// The worst of the answers so far.

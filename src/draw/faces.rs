@@ -113,7 +113,9 @@ fn of_orbit(puzzle: &Puzzle, orbit: &Orbit, unnamed: &IndexSet<&str>) -> Vec<(Ki
         };
         let fill = |nth: usize| {
             let declared = declared_fill(puzzle, &homes, nth, shows_twist);
-            declared.filter(|_| *label != Label::Blank).or(own.as_ref().map(|own| own[nth]))
+            declared
+                .filter(|_| *label != Label::Blank || shows_twist)
+                .or(own.as_ref().map(|own| own[nth]))
         };
         let fills = (0..count).map(fill).collect_vec();
         let needs_name = fills.contains(&None);

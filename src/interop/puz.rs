@@ -43,6 +43,7 @@ pub(crate) fn to_puz(puzzle: &Puzzle) -> Export {
         moves::metric_statements(&puzzle),
     ];
     let paragraphs = paragraphs.into_iter().chain(method::method_paragraphs(lists, 0));
+    let paragraphs = paragraphs.chain([method::phase_statements(&puzzle)]);
     let paragraphs = paragraphs.chain(notation::notation_paragraphs(&puzzle));
     let text = as_text(paragraphs.chain(super::puz_layout::layout_paragraphs(&puzzle)));
     Export { text, losses }

@@ -1,6 +1,6 @@
 //! Sequences, cycles and positions that are given outside a file.
 
-use puzzengine_model::{Frame, Held, Position, Puzzle, Sequence, Slot, Transformation};
+use puzzengine_model::{Frame, Goal, Held, Position, Puzzle, Sequence, Slot, Transformation};
 
 use super::cursor::Cursor;
 use super::cycles::{parse_cycle, transformation};
@@ -11,6 +11,7 @@ use super::pasted::{position_in_address, without_angle_brackets, without_asides}
 use super::position::{parse_listings, position};
 use super::sequence::SequenceReader;
 use super::source::{Source, Span};
+use super::stages::{look_up, parse_goals};
 use super::statement::parse_slot_list;
 use super::syntax::{Node, Shape, parse_fragment_as};
 
@@ -19,13 +20,14 @@ pub(crate) fn read_sequence(puzzle: &Puzzle, text: &str) -> Result<Sequence, Rea
     Ok(Sequence::joined(placed_terms(puzzle, text)?.iter().map(|(_, term)| term)))
 }
 
-/// Reads a sequence, and gives what it makes as a scramble. It must be possible.
-pub(crate) fn read_scramble(puzzle: &Puzzle, text: &str) -> Result<Held, ReadError> {
+/// Reads a sequence, and gives it after what it makes as a scramble. It must be possible.
+pub(crate) fn read_scramble(puzzle: &Puzzle, text: &str) -> Result<(Held, Sequence), ReadError> {
     let terms = placed_terms(puzzle, text)?;
     let powers =
         terms.iter().flat_map(|(span, term)| term.powers.iter().map(move |it| (span, *it)));
     let (spans, powers): (Vec<_>, _) = powers.unzip();
-    puzzle.scrambled(&Sequence { powers }).map_err(|blocked| {
+    let scramble = Sequence { powers };
+    puzzle.scrambled(&scramble).map(|held| (held, scramble)).map_err(|blocked| {
         let error = Diagnostic::error(spans[blocked.index], blocked.to_string());
         error.with_hint("a scramble starts from the solved puzzle, and obeys its rules").into()
     })
@@ -97,6 +99,16 @@ pub(crate) fn read_slots(puzzle: &Puzzle, name: &str, text: &str) -> Result<Vec<
     let mut diagnostics = Diagnostics::default();
     let (entries, _) = Orbits::of(puzzle).select(&list, &mut diagnostics);
     Ok(diagnostics.finish(entries.into_iter().flat_map(|(_, slots)| slots).collect())?.0)
+}
+
+/// Reads goals as a stage has them, such as `solve { a b } orient { edges }`.
+pub(crate) fn read_goals(puzzle: &Puzzle, name: &str, text: &str) -> Result<Vec<Goal>, ReadError> {
+    let usage = "write a goal as in a stage: `solve { a b c } orient { edges }`";
+    let whole = Source::new(name, text).whole();
+    let written = parse(puzzle, (name, usage), text, |cursor| parse_goals(cursor, &whole))?;
+    let mut diagnostics = Diagnostics::default();
+    let goals = look_up(&written, &Orbits::of(puzzle), &mut diagnostics);
+    Ok(diagnostics.finish(goals)?.0)
 }
 
 /// Reads a position such as `corners: red blue+1 ?`. Interchangeable colors stay as written.

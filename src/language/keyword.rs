@@ -18,6 +18,7 @@ pub(super) enum Keyword {
     Include,
     Sequence,
     Stage,
+    Phase,
     Rotation,
     Solved,
     Twisted,
@@ -45,6 +46,7 @@ const SPELLINGS: &[(&str, Keyword)] = &[
     ("include", Keyword::Include),
     ("sequence", Keyword::Sequence),
     ("stage", Keyword::Stage),
+    ("phase", Keyword::Phase),
     ("rotation", Keyword::Rotation),
     ("solved", Keyword::Solved),
     ("twisted", Keyword::Twisted),
@@ -141,6 +143,7 @@ impl Keyword {
             Self::Layout(keyword) => keyword.usage(),
             Self::Include => "write `include \"other.puz\"`",
             Self::Sequence => "name a sequence as `sequence swap = R U R' U'`",
+            Self::Phase => "list the moves that are left for a phase, as in `phase { U D R2 F2 }`",
             Self::Stage => {
                 "write a stage as `stage \"What it is for\" = solve { a b c } using { R U2 swap }`"
             }

@@ -81,7 +81,7 @@ mod tests {
                 if let Some(sequence) = known.read(&puzzle, &text) {
                     assert_eq!(
                         puzzle.scrambled(&sequence).ok(),
-                        read_scramble(&puzzle, &text).ok(),
+                        read_scramble(&puzzle, &text).ok().map(|it| it.0),
                         "{text}"
                     );
                     known_lines += 1;

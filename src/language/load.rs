@@ -25,6 +25,7 @@ use super::notation::{
     declare_slot_aliases, declare_spellings, drop_default_rotations,
 };
 use super::orbits::Orbits;
+use super::phases::declare_phases;
 use super::rules::declare_rules;
 use super::solved::declare_solved;
 use super::source::Source;
@@ -157,6 +158,7 @@ pub(super) fn assemble(
     puzzle.notation.aliases.extend(open);
     moves.warn_of_idle_ones(&puzzle, &disks, &mut diagnostics);
     declare_solved(&definition, &mut puzzle, &orbits, may_lack_moves, &mut diagnostics);
+    puzzle.phases = declare_phases(&definition, &puzzle, may_lack_moves, &mut diagnostics);
     puzzle.stages = declare_stages(&definition, &puzzle, &orbits, may_lack_moves, &mut diagnostics);
     (puzzle.metrics, puzzle.default_metric_count) =
         declare_metrics(&definition, &puzzle, may_lack_moves, &mut diagnostics);

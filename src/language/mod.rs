@@ -33,6 +33,7 @@ mod named;
 mod notation;
 mod orbits;
 mod pasted;
+mod phases;
 mod position;
 mod range;
 mod rules;
@@ -56,7 +57,7 @@ pub(crate) use files::{Disk, Files, Translation};
 #[cfg(feature = "testing")]
 pub(crate) use fragment::read_cycles;
 pub(crate) use fragment::{
-    code_of, is_facelets, read_held_cycles, read_listing, read_position, read_scramble,
+    code_of, is_facelets, read_goals, read_held_cycles, read_listing, read_position, read_scramble,
     read_sequence, read_slots, read_terms,
 };
 pub(crate) use known_words::KnownWords;

@@ -17,11 +17,14 @@ use super::syntax::{Node, Shape};
 
 const USING: &str = "using";
 
+/// An aim, with its word and its slots.
+type WrittenGoal = (Aim, Span, SlotList);
+
 /// A `stage` statement, before its names are looked up.
 #[derive(Debug)]
 pub(super) struct StageStatement {
     title: Span,
-    goals: Vec<(Aim, Span, SlotList)>,
+    goals: Vec<WrittenGoal>,
     /// The braces around the terms.
     using: Option<Node>,
 }
@@ -69,6 +72,46 @@ impl StageStatement {
     }
 }
 
+/// The goals of a stage that is written without its title, and lists no terms.
+pub(super) fn parse_goals(
+    cursor: &mut Cursor,
+    whole: &Span,
+) -> Result<Vec<WrittenGoal>, Diagnostic> {
+    let mut stage = StageStatement { title: whole.clone(), goals: Vec::new(), using: None };
+    cursor.one_or_more(|cursor| stage.parse_clause(cursor))?;
+    match stage.using {
+        Some(braces) => Err(Diagnostic::error(&braces.span, "a goal lists no moves")
+            .with_hint("leave out `using`, and choose the moves with `--moves`")),
+        None => Ok(stage.goals),
+    }
+}
+
+pub(super) fn look_up(
+    goals: &[WrittenGoal],
+    orbits: &Orbits,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Goal> {
+    let goals = goals.iter().map(|(aim, word, list)| {
+        let (entries, all_known) = orbits.select(list, diagnostics);
+        let slots = entries.into_iter().flat_map(|(_, slots)| slots).lean_sorted().dedup();
+        let slots = slots.collect_vec();
+        if all_known && slots.is_empty() {
+            diagnostics.push(
+                Diagnostic::error(word, format!("`except` leaves no slot to {word}"))
+                    .with_hint("except fewer slots, or leave this goal out"),
+            );
+        } else if all_known
+            && *aim == Aim::Orient
+            && !slots.iter().any(|&slot| orbits.takes_twist(slot))
+        {
+            let warning = Diagnostic::warning(word, "these slots have no twist to orient");
+            diagnostics.push(warning.with_hint("`solve` asks for the right piece in each slot"));
+        }
+        Goal { aim: *aim, slots }
+    });
+    goals.collect()
+}
+
 /// Whether `word` starts a part of a stage.
 pub(super) fn is_clause_word(word: &Span) -> bool {
     clause_words().any(|known| known == word.text())
@@ -98,26 +141,7 @@ pub(super) fn declare_stages(
     }
     let mut reader = SequenceReader::new(puzzle, may_lack_names);
     let stage = |(StageStatement { title, goals, using }, _): (&StageStatement, _)| {
-        let goals = goals.iter().map(|(aim, word, list)| {
-            let (entries, all_known) = orbits.select(list, diagnostics);
-            let slots = entries.into_iter().flat_map(|(_, slots)| slots).lean_sorted().dedup();
-            let slots = slots.collect_vec();
-            if all_known && slots.is_empty() {
-                diagnostics.push(
-                    Diagnostic::error(word, format!("`except` leaves no slot to {word}"))
-                        .with_hint("except fewer slots, or leave this goal out"),
-                );
-            } else if all_known
-                && *aim == Aim::Orient
-                && !slots.iter().any(|&slot| orbits.takes_twist(slot))
-            {
-                let warning = Diagnostic::warning(word, "these slots have no twist to orient");
-                diagnostics
-                    .push(warning.with_hint("`solve` asks for the right piece in each slot"));
-            }
-            Goal { aim: *aim, slots }
-        });
-        let goals = goals.collect();
+        let goals = look_up(goals, orbits, diagnostics);
         let using = using.as_ref().map(|braces| {
             let terms = reader.open_terms(&braces.children, diagnostics);
             let readings = reader.readings(&terms, diagnostics);

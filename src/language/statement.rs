@@ -11,6 +11,7 @@ use super::keyword::Keyword;
 use super::layout::LayoutStatement;
 use super::moves::MoveStatement;
 use super::notation::NotationStatement;
+use super::phases::parse_phase;
 use super::range::Slots;
 use super::rules::RuleStatement;
 use super::slide::SlideStatement;
@@ -68,6 +69,8 @@ pub(super) enum Statement {
         nodes: Vec<Node>,
     },
     Stage(StageStatement),
+    /// The braces around its terms.
+    Phase(Node),
     Circles(CirclesStatement),
     Layout(LayoutStatement),
     Notation(NotationStatement),
@@ -190,6 +193,7 @@ fn parse_body(keyword: Keyword, cursor: &mut Cursor) -> Result<Statement, Diagno
             nodes: cursor.take_sequence("the sequence's moves")?,
         },
         Keyword::Stage => Statement::Stage(StageStatement::parse(cursor)?),
+        Keyword::Phase => Statement::Phase(parse_phase(cursor)?),
         Keyword::Circles(sort) => Statement::Circles(CirclesStatement::parse(sort, cursor)?),
         Keyword::Layout(sort) => Statement::Layout(LayoutStatement::parse(sort, cursor)?),
         Keyword::Notation(sort) => Statement::Notation(NotationStatement::parse(sort, cursor)?),

@@ -111,6 +111,7 @@ fn sorts(path: &Path) -> Option<&'static [Sort]> {
         _ if after_assignment => &[Sort::Term],
         "sequence" | "metric" if follows("=") => &[Sort::Term],
         "stage" if nodes[index - 1].span.text() == "using" => &[Sort::Term],
+        "phase" => &[Sort::Term],
         "require" if follows("before") => &[Sort::Term],
         "metric" | "parameter" | "for" | "if" => return None,
         "stage" if nodes[index].shape == Shape::Word => return None,

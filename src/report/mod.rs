@@ -3,6 +3,7 @@
 mod algs;
 mod analysis;
 mod analysis_json;
+mod cases;
 mod count;
 mod count_json;
 mod count_structure;
@@ -25,6 +26,7 @@ mod text;
 pub(crate) use algs::{AlgsJson, algs_text};
 pub(crate) use analysis::analysis_parts;
 pub(crate) use analysis_json::{AnalysisJson, analysis_csv};
+pub(crate) use cases::CasesReport;
 pub(crate) use count::count_parts;
 pub(crate) use count_json::CountJson;
 #[cfg(feature = "cli")]
@@ -37,6 +39,6 @@ pub(crate) use method_solution::StagedReport;
 pub(crate) use parts::Part;
 pub use plan::Plan;
 pub(crate) use sample::{SamplesJson, samples_csv, samples_parts};
-pub(crate) use solve::SolveReport;
+pub(crate) use solve::{Asked, SolveReport};
 pub use solve_cache::CacheReport;
 pub(crate) use text::text;

@@ -1,11 +1,21 @@
 //! What `solve` says.
 
+use itertools::Itertools;
 use puzzengine_model::wording::{counted, grouped};
 use puzzengine_model::{Metric, Stop};
 use puzzengine_solve::{Answer, TermWriter, Unsolvable};
 use serde::Serialize;
 
 use super::StagedReport;
+
+/// Which solutions were asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Asked {
+    One,
+    AllShortest,
+    /// By rising length.
+    Listing,
+}
 
 /// An answer, which serializes as the command's JSON.
 #[derive(Clone, Debug, Serialize)]
@@ -17,7 +27,10 @@ pub(crate) enum SolveReport {
         optimal: bool,
         length: usize,
         solutions: Vec<String>,
-        /// Where all were asked for: whether these are all.
+        /// Where longer ones were asked for too: the length of each.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lengths: Option<Vec<usize>>,
+        /// Where several were asked for: whether none is missing.
         #[serde(skip_serializing_if = "Option::is_none")]
         complete: Option<bool>,
     },
@@ -45,24 +58,26 @@ pub(crate) enum SolveReport {
 }
 
 impl SolveReport {
-    /// `all` says whether every shortest solution was asked for.
     pub(crate) fn new(
         answer: &Answer,
         writer: &mut TermWriter,
         metric: &Metric,
         max_depth: Option<usize>,
-        all: bool,
+        asked: Asked,
     ) -> Self {
         let metric = metric.name.clone();
         match *answer {
-            Answer::Solved { ref solutions, length, optimal, truncated } => Self::Solved {
-                solvable: true,
-                metric,
-                optimal,
-                length,
-                solutions: solutions.iter().map(|terms| writer.write(terms)).collect(),
-                complete: all.then_some(!truncated),
-            },
+            Answer::Solved { ref solutions, length, ref lengths, optimal, truncated } => {
+                Self::Solved {
+                    solvable: true,
+                    metric,
+                    optimal,
+                    length,
+                    solutions: solutions.iter().map(|terms| writer.write(terms)).collect(),
+                    lengths: (asked == Asked::Listing).then(|| lengths.clone()),
+                    complete: (asked != Asked::One).then_some(!truncated),
+                }
+            }
             Answer::NotFound { lower_bound, upper_bound, stopped, is_solvable } => Self::NotFound {
                 solvable: is_solvable.then_some(true),
                 metric,
@@ -107,10 +122,41 @@ impl SolveReport {
         }
     }
 
+    /// What is said beside each solution.
+    pub(crate) fn verdicts(&self) -> Vec<String> {
+        match self {
+            Self::Solved { lengths: Some(lengths), length: least, metric, complete, .. } => {
+                let verdict = |(nth, length): (usize, &usize)| {
+                    let is_cut = *complete == Some(false) && nth + 1 == lengths.len();
+                    format!(
+                        "{} in metric `{metric}`{}{}",
+                        counted(*length, "move"),
+                        if length == least { ", shortest" } else { "" },
+                        if is_cut { "; the list may lack some" } else { "" },
+                    )
+                };
+                lengths.iter().enumerate().map(verdict).collect()
+            }
+            _ => vec![self.verdict(); self.solutions().len()],
+        }
+    }
+
     /// All but the solutions, on one line.
     pub(crate) fn verdict(&self) -> String {
         let moves = |count: usize| counted(count, "move");
         match *self {
+            Self::Solved { ref metric, lengths: Some(ref lengths), complete, .. } => {
+                let runs = lengths.iter().dedup_with_count();
+                let runs = runs.map(|(count, &length)| {
+                    format!("{} of {}", grouped(&count.into()), moves(length))
+                });
+                let end = if complete == Some(true) { "" } else { "; the list may lack some" };
+                format!(
+                    "{} in metric `{metric}`: {}{end}",
+                    counted(lengths.len(), "solution"),
+                    runs.format(", ")
+                )
+            }
             Self::Solved { ref metric, optimal, length, ref solutions, complete, .. } => {
                 let listed = counted(solutions.len(), "shortest solution");
                 let proof = match complete {

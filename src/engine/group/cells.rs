@@ -6,7 +6,7 @@ use puzzengine_model::{Slot, Transformation, Twists};
 /// What a group cannot change about a piece in `slot`: it stays in its `cell`, and its twist less
 /// the slot's `offset` stays the same modulo `modulus`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub struct Place {
     pub slot: Slot,
     pub cell: u32,
     pub offset: u32,
@@ -15,14 +15,14 @@ pub(crate) struct Place {
 
 impl Place {
     /// The part of the twist of a piece here that the group cannot change, if `shown` twists show.
-    pub(crate) fn residue(self, twist: u32, shown: u32) -> u32 {
+    pub fn residue(self, twist: u32, shown: u32) -> u32 {
         let modulus = self.modulus.gcd(&shown);
         (twist + modulus - self.offset % modulus) % modulus
     }
 }
 
 /// A union-find over slots that also tracks twists. The smaller cell is always the one renamed.
-pub(crate) struct Cells {
+pub struct Cells {
     places: Vec<Place>,
     /// Each cell is a ring of slots.
     next: Vec<usize>,
@@ -44,7 +44,7 @@ impl Cells {
         }
     }
 
-    pub(crate) fn of(twists: &Twists, generators: &[Transformation]) -> Self {
+    pub fn of(twists: &Twists, generators: &[Transformation]) -> Self {
         let mut cells = Self::new(twists);
         generators.iter().for_each(|each| cells.add(each));
         cells
@@ -56,7 +56,7 @@ impl Cells {
         self.places.iter().filter(|place| size(place) > 1).min_by_key(size).map(|place| place.slot)
     }
 
-    pub(crate) fn places(&self) -> &[Place] {
+    pub fn places(&self) -> &[Place] {
         &self.places
     }
 

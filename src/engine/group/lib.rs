@@ -34,6 +34,7 @@ mod structure;
 mod words;
 
 pub use arrangements::arrangements;
+pub use cells::{Cells, Place};
 pub use classes::up_to_rotation;
 pub use generated::Group;
 pub use goal_orbits::{GoalOrbit, Locator, carrier, spanning};

@@ -46,6 +46,9 @@ pub struct Puzzle {
     pub sequences: Vec<NamedSequence>,
     /// The method, if there is one.
     pub stages: Vec<Stage>,
+    /// For each phase of the solver after the first, the terms whose powers it may use. If there
+    /// are none, the solver finds its own.
+    pub phases: Vec<Vec<Phrase>>,
     pub layout: std::sync::Arc<super::Layout>,
 }
 
@@ -120,6 +123,7 @@ impl Puzzle {
             metrics,
             sequences: Vec::new(),
             stages: Vec::new(),
+            phases: Vec::new(),
             layout: Default::default(),
             orbits,
             twists,

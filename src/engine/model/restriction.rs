@@ -41,7 +41,7 @@ impl Puzzle {
     /// This puzzle with `terms` as its only moves, and `turn` and `step` as its only metrics.
     ///
     /// A move is named by its term, so a sequence of the new puzzle prints as one of this puzzle.
-    /// Named sequences and stages are left out, since they are made of the old moves. A rotation
+    /// Named sequences, stages and phases are left out, since they are made of the old moves. A rotation
     /// among the terms becomes a move. The terms must pass [`Self::check_moves`], and may not turn
     /// a frame that has no slots.
     pub fn with_moves(&self, terms: &[Sequence]) -> Self {
@@ -81,6 +81,7 @@ impl Puzzle {
             definitions: Default::default(),
             sequences: Vec::new(),
             stages: Vec::new(),
+            phases: Vec::new(),
             ..self.clone()
         }
     }

@@ -6,20 +6,21 @@ use rustc_hash::FxHashMap;
 
 use crate::Unsolvable;
 
-/// The most shortest solutions that are listed for one position.
+/// The most solutions that are listed for one position.
 pub(crate) const MAX_SOLUTIONS: usize = 100_000;
 
 /// A solution, or why none is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     Solved {
-        /// At least one, all of one length and all replayed. Each is a list of terms.
+        /// At least one, by rising length and all replayed. Each is a list of terms.
         solutions: Vec<Vec<Sequence>>,
-        /// What the terms of each cost.
+        /// What the terms of the first cost, and those of each.
         length: usize,
-        /// Whether they are proven shortest.
+        lengths: Vec<usize>,
+        /// Whether the first is proven shortest.
         optimal: bool,
-        /// Whether there are further shortest solutions, past the most that are listed.
+        /// Whether the list ends before all that were asked for are known to be in it.
         truncated: bool,
     },
     /// No solution was found before the depth limit or a stop.
@@ -42,7 +43,13 @@ impl Answer {
     }
 
     pub(crate) fn one(terms: Vec<Sequence>, length: usize, optimal: bool) -> Self {
-        Self::Solved { solutions: vec![terms], length, optimal, truncated: false }
+        Self::Solved {
+            solutions: vec![terms],
+            length,
+            lengths: vec![length],
+            optimal,
+            truncated: false,
+        }
     }
 
     /// The shortest solutions, given as lists of the numbers of terms.
@@ -53,7 +60,9 @@ impl Answer {
     ) -> Self {
         let spelled = |path: &Vec<usize>| path.iter().map(|&it| term(it).clone()).collect();
         let solutions = paths.iter().take(MAX_SOLUTIONS).map(spelled).collect();
-        Self::Solved { solutions, length, optimal: true, truncated: paths.len() > MAX_SOLUTIONS }
+        let (lengths, truncated) =
+            (vec![length; paths.len().min(MAX_SOLUTIONS)], paths.len() > MAX_SOLUTIONS);
+        Self::Solved { solutions, length, lengths, optimal: true, truncated }
     }
 }
 

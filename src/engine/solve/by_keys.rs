@@ -5,6 +5,7 @@
 //! position has radius `f`, then every solution of at most `f + r + 1` has a term that leads from
 //! within the second into the first.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use puzzengine_model::lean::LeanSort;
@@ -15,6 +16,7 @@ use puzzengine_search::problem::{Moves, StateSpace};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::listing::Visitor;
 use crate::{Answer, Settings, SolveError, Unsolvable, corridor};
 
 /// The search goes on beyond a limit of depth while it is this small, to learn if there is a
@@ -24,6 +26,8 @@ const DECIDING_POSITIONS: u64 = 1_000_000;
 const OVERSHOOT: u64 = 16;
 /// The bytes in which a new search follows free terms, before it is known how far it may go.
 const FIRST_BYTES: u64 = 1 << 22;
+/// A walk that lists solutions may take so many nodes before the search from the goals grows.
+const LEAST_LISTING_NODES: u64 = 10_000;
 
 pub(crate) struct KeyedSolver {
     puzzle: Arc<Puzzle>,
@@ -34,7 +38,7 @@ pub(crate) struct KeyedSolver {
     goals: Vec<Vec<u64>>,
     greatest_cost: usize,
     has_target: bool,
-    max_depth: Option<usize>,
+    pub max_depth: Option<usize>,
     wanted: usize,
 }
 
@@ -191,6 +195,99 @@ impl KeyedSolver {
             _ => 0,
         };
         levels.reached().max(next / 2) >= most
+    }
+
+    /// Hands `visit` each solution of `key` of this `length` whose every beginning `is_tidy`, in term
+    /// order. Between two terms with a cost, free terms take only the first shortest way.
+    pub(crate) fn stream(
+        &mut self,
+        (key, length): (&[u64], usize),
+        is_tidy: &dyn Fn(&[usize]) -> bool,
+        visit: &mut Visitor,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        self.behind.control = control.clone();
+        self.behind.most = self.behind.capacity();
+        let (mut visited, mut may_grow) = (0usize, true);
+        loop {
+            // The search from the goals grows until it is about as large as the walk that it guides.
+            let reached = self.behind.levels().reached();
+            let most = match may_grow && !self.behind.is_whole() {
+                true => LEAST_LISTING_NODES.max(reached),
+                false => u64::MAX,
+            };
+            let mut earlier = visited;
+            let mut new = |path| match earlier.checked_sub(1) {
+                Some(fewer) => {
+                    earlier = fewer;
+                    ControlFlow::Continue(())
+                }
+                None => {
+                    visited += 1;
+                    visit(path)
+                }
+            };
+            if self.walk((key, length), is_tidy, &mut new, most)? {
+                return Ok(());
+            }
+            while may_grow
+                && !self.behind.is_whole()
+                && self.behind.levels().reached() < 3 * reached
+            {
+                may_grow = self.behind.advance().is_ok();
+            }
+        }
+    }
+
+    /// False if the walk has not ended after the `most` nodes.
+    fn walk(
+        &self,
+        (key, length): (&[u64], usize),
+        is_tidy: &dyn Fn(&[usize]) -> bool,
+        visit: &mut Visitor,
+        most: u64,
+    ) -> Result<bool, Stop> {
+        let (levels, tools) = (self.behind.levels(), &mut Tools::default());
+        let beyond = if self.behind.is_whole() { usize::MAX } else { levels.radius() + 1 };
+        // Each key to visit, with the cost that is left, the length of the way before it, and its terms.
+        let (mut open, mut way, mut nodes) =
+            (vec![(key.to_vec(), length, 0, Vec::new())], Vec::new(), 0);
+        while let Some((key, left, before, terms)) = open.pop() {
+            self.behind.control.go_on()?;
+            way.truncate(before);
+            if !terms.into_iter().all(|term| {
+                way.push(term);
+                is_tidy(&way)
+            }) {
+                continue;
+            }
+            let (class, first) = (self.forwards.free_class(&key, tools), open.len());
+            for member in 0..class.keys.len() {
+                let (key, free) = (class.keys.get(member), || class.way_to(member));
+                if !self.behind.is_goal(key) {
+                    for (term, cost, next) in
+                        self.forwards.at(key, tools).filter(|it| (1..=left).contains(&it.1))
+                    {
+                        if levels.distance(next).unwrap_or(beyond) <= left - cost {
+                            open.push((
+                                next.to_vec(),
+                                left - cost,
+                                way.len(),
+                                [free(), vec![term]].concat(),
+                            ));
+                        }
+                    }
+                } else if left == 0 && visit([way.clone(), free()].concat()).is_break() {
+                    return Ok(true);
+                }
+            }
+            open[first..].reverse();
+            nodes += class.keys.len() as u64;
+            if nodes > most {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// About what it takes to go on from one position, in words of keys.

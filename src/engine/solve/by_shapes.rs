@@ -11,8 +11,12 @@ use num_bigint::BigUint;
 use puzzengine_group::{Course, Effort, Homing, NoShapes, NoWords, Prospect};
 use puzzengine_model::lean::par_map;
 use puzzengine_model::{Activity, Control, Metric, Position, Puzzle, Sequence, Stop};
+use rustc_hash::FxHashMap;
 
 use crate::by_keys::{KeyedSolver, Meeting, Reach};
+use crate::listing::Visitor;
+use crate::optimal::Finding;
+use crate::sliding::Sliding;
 use crate::unsolvable::forbidden_piece;
 use crate::{Answer, Settings, SolveError, Unsolvable};
 
@@ -25,6 +29,8 @@ const GLANCE_WORK: u64 = 2_000_000;
 /// On a puzzle of up to so many positions, searches of that many mostly meet.
 const MEDIUM_PUZZLE: u64 = 10_000_000_000;
 const MEDIUM_POSITIONS: u64 = 4_000_000;
+/// Unasked, additive tables are tried on a puzzle with up to so many bits in its count.
+const MAX_SLIDING_BITS: u64 = 46;
 /// The usual work for corridors: a tenth of a second.
 pub(crate) const CORRIDOR_WORK: f64 = 1.5e7;
 
@@ -38,6 +44,8 @@ pub(crate) struct ShapeSolver {
     keyed: KeyedSolver,
     /// Made when a position first needs it. It holds `None` if the shapes are too many.
     homing: Option<Option<Homing>>,
+    /// The same for additive tables. It holds `None` if they are of no use.
+    sliding: Option<Option<Sliding>>,
     /// In place of the usual: how far searches go, and the share of work for a longer solution.
     pub thrift: Option<(Reach, f64)>,
 }
@@ -78,6 +86,7 @@ impl ShapeSolver {
             settings: settings.clone(),
             small,
             homing: None,
+            sliding: None,
             thrift: None,
         })
     }
@@ -98,9 +107,13 @@ impl ShapeSolver {
         let open = fates.iter().positions(Option::is_none).collect_vec();
         let prospects = self.prospects(open.iter().map(|&it| &positions[it]).collect(), control)?;
 
+        let is_solvable = |it: &Prospect| matches!(it, Prospect::Solvable(_));
+        let solvable = open.iter().zip(&prospects).filter(|it| is_solvable(it.1)).map(|it| *it.0);
+        let mut slid = self.slide(positions, &solvable.collect_vec(), later, searching);
+
         let (mut far, reach) = (Vec::new(), self.reach());
         for (nth, (&index, prospect)) in open.iter().zip(prospects).enumerate() {
-            let is_solvable = matches!(prospect, Prospect::Solvable(_));
+            let is_solvable = is_solvable(&prospect);
             let course = match prospect {
                 Prospect::Solvable(course) => Some(course).filter(|_| !self.settings.insist),
                 Prospect::Open => None,
@@ -113,8 +126,10 @@ impl ShapeSolver {
                 if course.is_some() { (reach, searching) } else { (Reach::ALL, control) };
             let (key, sharing) = (&keys[index], later + open.len() - nth);
             let is_solvable = is_solvable || self.puzzle.rules.is_empty();
-            let answer = match (self.keyed.meet(key, is_solvable, reach, sharing, control), course)
-            {
+            let meeting = slid.remove(&index);
+            let meeting = meeting
+                .unwrap_or_else(|| self.keyed.meet(key, is_solvable, reach, sharing, control));
+            let answer = match (meeting, course) {
                 (Meeting::Answered(answer), _) => answer,
                 (Meeting::TooFar { lower_bound, stop }, Some(course))
                     if stop != Stop::Cancelled =>
@@ -164,6 +179,79 @@ impl ShapeSolver {
             Meeting::Answered(answer @ Answer::Solved { .. }) => Some(answer),
             _ => None,
         }
+    }
+
+    /// What additive tables find for the positions of these `indices`, if the puzzle is a large
+    /// sliding one.
+    fn slide(
+        &mut self,
+        positions: &[Position],
+        indices: &[usize],
+        later: usize,
+        control: &Control,
+    ) -> FxHashMap<usize, Meeting> {
+        let Self { puzzle, goals, settings, sliding, .. } = self;
+        let Some(Some(homing)) = self.homing.as_ref().filter(|_| !indices.is_empty()) else {
+            return FxHashMap::default();
+        };
+        if sliding.is_none() {
+            let size = homing.shapes().positions();
+            let is_hopeful = settings.insist || size.bits() <= MAX_SLIDING_BITS;
+            *sliding = match size > self.small.into() && is_hopeful && self.thrift.is_none() {
+                true => Sliding::new(puzzle, homing, goals, control).ok(),
+                false => Some(None),
+            };
+        }
+        let Some(Some(sliding)) = sliding else { return FxHashMap::default() };
+        let start =
+            |&index: &usize| Some((homing.shapes().find(&positions[index])?, &positions[index]));
+        let Some(starts) = indices.iter().map(start).collect::<Option<Vec<_>>>() else {
+            return FxHashMap::default();
+        };
+        let terms = homing.terms();
+        let solves = |position: &Position, path: &[usize]| {
+            let effects = path.iter().map(|&term| &terms[term].transformation);
+            goals.contains(&effects.fold(position.clone(), |at, it| puzzle.coloring.apply(&at, it)))
+        };
+        let limit = settings.max_depth.unwrap_or(usize::MAX);
+        let insists = settings.insist;
+        let findings =
+            sliding.solve(&starts, &solves, (limit, settings.wanted()), (insists, later), control);
+        let meeting = |Finding { lower_bound, paths }| match paths[..] {
+            [] if lower_bound > limit => Meeting::Answered(Answer::NotFound {
+                lower_bound: limit + 1,
+                upper_bound: None,
+                stopped: None,
+                is_solvable: true,
+            }),
+            [] => Meeting::TooFar {
+                lower_bound,
+                stop: control.go_on().err().unwrap_or(Stop::OutOfMemory),
+            },
+            _ => Meeting::Answered(Answer::shortest(&paths, lower_bound, |it| &terms[it].sequence)),
+        };
+        indices.iter().copied().zip(findings.into_iter().map(meeting)).collect()
+    }
+
+    /// Hands `visit` at least those solutions of `position` of this `length` whose every beginning
+    /// `is_tidy`, in term order.
+    pub(crate) fn stream(
+        &mut self,
+        (position, length): (&Position, usize),
+        is_tidy: &dyn Fn(&[usize]) -> bool,
+        visit: &mut Visitor,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        let shape = self.homing().and_then(|homing| homing.shapes().find(position));
+        if let (Some(Some(sliding)), Some(shape)) = (&self.sliding, shape) {
+            return sliding.stream((shape, position), length, visit, control);
+        }
+        let keys = self.keyed.keys(std::slice::from_ref(position)).expect("it has been solved");
+        self.keyed.stream((&keys[0], length), is_tidy, visit, control)
+    }
+
+    pub(crate) fn limit_depth(&mut self, max_depth: Option<usize>) {
+        (self.settings.max_depth, self.keyed.max_depth) = (max_depth, max_depth);
     }
 
     fn prospects(

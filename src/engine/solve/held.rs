@@ -6,7 +6,7 @@ use itertools::Itertools;
 use puzzengine_model::lean::par_map;
 use puzzengine_model::{Control, Held, Metric, Position, Puzzle, Slot};
 
-use crate::{Answer, Settings, SolveError, Solver, refusals};
+use crate::{Answer, Known, Settings, SolveError, Solver, refusals};
 
 /// A solver for any grip. It keeps its tables from call to call.
 pub struct HeldSolver {
@@ -34,7 +34,7 @@ impl HeldSolver {
     pub fn solve(
         &mut self,
         positions: &[Held],
-        later: usize,
+        (known, later): (Known, usize),
         control: &Control,
     ) -> Result<Vec<Answer>, SolveError> {
         let Self { puzzle, metric, target, settings, .. } = self;
@@ -53,6 +53,8 @@ impl HeldSolver {
             Solver::new(Arc::clone(puzzle), metric, Settings { target, ..settings.clone() })
         };
         let mut answers = [Vec::new(), Vec::new()];
+        let places =
+            [true, false].map(|side| are_upright.iter().positions(|&it| it == side).collect_vec());
         if others.len() < positions.len() {
             let solver = match &mut self.upright {
                 Some(kept) => kept,
@@ -60,8 +62,9 @@ impl HeldSolver {
             };
             // Two solvers' tables would each take all the memory.
             self.in_hand.take_if(|_| control.memory().is_some());
+            let positions = upright.into_iter().flatten().collect_vec();
             answers[0] =
-                solver.solve(&upright.into_iter().flatten().collect_vec(), later, control)?;
+                solver.solve_knowing(&positions, (&|nth| known(places[0][nth]), later), control)?;
         }
         if !others.is_empty() {
             let (whole, solver) = match &mut self.in_hand {
@@ -73,7 +76,8 @@ impl HeldSolver {
             };
             self.upright.take_if(|_| control.memory().is_some());
             let positions = par_map(others, |held| whole.hold(held));
-            answers[1] = solver.solve(&positions, later, control)?;
+            answers[1] =
+                solver.solve_knowing(&positions, (&|nth| known(places[1][nth]), later), control)?;
             if target.is_none() && whole.rules.is_empty() && metric.rule.list().is_none() {
                 explain_in_one_grip(whole, metric, &positions, &mut answers[1]);
             }

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use puzzengine_group::carrier;
-use puzzengine_model::{Position, Puzzle, Transformation};
+use puzzengine_model::{Coloring, Piece, Position, Puzzle, Transformation};
 
 /// A puzzle whose solved position is another's target.
 pub(crate) struct Reframed {
@@ -28,4 +28,18 @@ impl Reframed {
     pub(crate) fn position(&self, position: &Position) -> Position {
         self.puzzle.coloring.apply(position, &self.renaming)
     }
+}
+
+/// For each kind, the kind that it becomes and the twist that it gains if `element` is done before
+/// all else. `None` if that is no mere renaming, since it parts pieces that are alike.
+pub(crate) fn renaming(coloring: &Coloring, element: &Transformation) -> Option<Vec<Piece>> {
+    let (shown, mut becomes) = (&coloring.shown_twists, vec![None; coloring.shown_twists.len()]);
+    for (old, new) in
+        coloring.solved.pieces.iter().zip(coloring.apply(&coloring.solved, element).pieces)
+    {
+        let twists = Some(shown[old.kind.index()]).filter(|&it| it == shown[new.kind.index()])?;
+        let change = Piece { twist: (new.twist + twists - old.twist) % twists, ..new };
+        (*becomes[old.kind.index()].get_or_insert(change) == change).then_some(())?;
+    }
+    becomes.into_iter().collect()
 }

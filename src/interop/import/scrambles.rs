@@ -41,6 +41,8 @@ pub(crate) struct Scramble {
     pub name: Option<String>,
     /// With a goal, this is a position of the puzzle as [`PartialGoal::repainted`] gives it.
     pub position: Held,
+    /// The moves that make it, if it was given by those.
+    pub moves: Option<Sequence>,
     pub demands: Demands,
 }
 
@@ -51,6 +53,9 @@ pub(crate) struct Demands {
     pub goal: Option<PartialGoal>,
     pub metric: Option<&'static str>,
     pub max_depth: Option<usize>,
+    /// By how much listed solutions may be longer than the shortest, and how many they may be.
+    pub slack: Option<usize>,
+    pub solutions: Option<usize>,
 }
 
 /// Whether `source` is a scramble file or a pattern, and not one position a line.
@@ -80,6 +85,7 @@ pub(crate) fn read_scrambles(
             line: 1,
             name: None,
             position: it.into(),
+            moves: None,
             demands: Demands::default(),
         };
         return diagnostics.finish(position.map(scramble).into_iter().collect());
@@ -121,12 +127,18 @@ impl Reader<'_> {
     fn statement(&mut self, keyword: &Span, line: usize) -> Result<Option<Scramble>, Diagnostic> {
         let word = keyword.text();
         let name = KEYWORDS[..5].contains(&word).then(|| self.words.title());
+        let mut moves = None;
         let (position, goal) = match word {
             "Scramble" | "ScrambleState" | "StartState" => match self.state(keyword)? {
                 Some((position, goal)) => (position.into(), goal),
                 None => return Ok(None),
             },
-            "ScrambleAlg" => (self.sequence(keyword, name.as_deref().unwrap_or_default())?, None),
+            "ScrambleAlg" => {
+                let (position, sequence) =
+                    self.sequence(keyword, name.as_deref().unwrap_or_default())?;
+                moves = Some(sequence);
+                (position, None)
+            }
             "RandomScramble" => {
                 if let Some(word) = self.contents(keyword).first() {
                     return Err(Diagnostic::error(word, "a `RandomScramble` holds nothing")
@@ -143,9 +155,9 @@ impl Reader<'_> {
             (name.filter(|it| !it.is_empty()), Demands { goal, ..self.demands.clone() });
         // In ksolve++, a setting holds for one scramble.
         if self.legend.dialect == Some(Dialect::KsolvePlusPlus) {
-            self.demands.max_depth = None;
+            self.demands = Demands { metric: self.demands.metric, ..Demands::default() };
         }
-        Ok(Some(Scramble { line, name, position, demands }))
+        Ok(Some(Scramble { line, name, position, moves, demands }))
     }
 
     fn setting(&mut self, keyword: &Span) -> Result<(), Diagnostic> {
@@ -153,10 +165,7 @@ impl Reader<'_> {
             "QTM" => self.demands.metric = Some("step"),
             "HTM" => self.demands.metric = Some("turn"),
             "MaxDepth" => self.demands.max_depth = Some(self.number(keyword)?),
-            "Slack" if self.number(keyword)? > 0 => self.diagnostics.push(
-                Diagnostic::warning(keyword, "the longer solutions of `Slack` are not listed")
-                    .with_hint("`--all` lists every shortest one"),
-            ),
+            "Slack" => self.demands.slack = Some(self.number(keyword)?).filter(|&it| it > 0),
             // ksolve++ starts at 1 anyway.
             "StartDepth" if self.number(keyword)? > 1 => {
                 return Err(Diagnostic::error(
@@ -165,14 +174,8 @@ impl Reader<'_> {
                 )
                 .with_hint("remove the `StartDepth`"));
             }
-            "MaxSolutions" if self.number(keyword)? > 1 => self.diagnostics.push(
-                Diagnostic::warning(
-                    keyword,
-                    "one solution is listed, whatever `MaxSolutions` allows",
-                )
-                .with_hint("`--all` lists every shortest one"),
-            ),
-            "Slack" | "StartDepth" | "MaxSolutions" => {}
+            "MaxSolutions" => self.demands.solutions = Some(self.number(keyword)?.max(1)),
+            "StartDepth" => {}
             "MoveLimits" => check_no_limits(&self.contents(keyword))?,
             other => {
                 return Err(Diagnostic::error(keyword, format!("unknown keyword `{keyword}`"))
@@ -208,18 +211,18 @@ impl Reader<'_> {
         block.words(diagnostics)
     }
 
-    /// The position that `--scramble` gives for the block's moves.
-    fn sequence(&mut self, heading: &Span, name: &str) -> Result<Held, Diagnostic> {
+    /// The position that `--scramble` gives for the block's moves, and those.
+    fn sequence(&mut self, heading: &Span, name: &str) -> Result<(Held, Sequence), Diagnostic> {
         let words = self.contents(heading);
         let (Some(first), Some(last)) = (words.first(), words.last()) else {
             let solved = &self.puzzle.coloring.solved;
             if name.contains(' ')
-                && read_scramble(self.puzzle, name).is_ok_and(|it| it.seen != *solved)
+                && read_scramble(self.puzzle, name).is_ok_and(|it| it.0.seen != *solved)
             {
                 return Err(Diagnostic::error(heading, "this scramble has a name, but no moves")
                     .with_hint("the rest of this line is the name; put the moves on the next"));
             }
-            return Ok(solved.clone().into());
+            return Ok((solved.clone().into(), Sequence::default()));
         };
         let place = first.through(last);
         let text = self.legend.with_new_names(place.text());

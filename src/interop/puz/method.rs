@@ -1,7 +1,7 @@
-//! The `sequence` and `stage` statements.
+//! The `sequence`, `stage` and `phase` statements.
 
 use itertools::Itertools;
-use puzzengine_model::Stage;
+use puzzengine_model::{Phrase, Puzzle, Stage};
 
 use super::lists::{Lists, quoted, with_phrase};
 use crate::interop::wrap::wrap;
@@ -12,6 +12,12 @@ pub(super) fn method_paragraphs(lists: &Lists, first_sequence: usize) -> [Vec<St
         sequences.map(|each| with_phrase(&format!("sequence {} =", each.name), &each.phrase));
     let stages = lists.puzzle.stages.iter().map(|each| stage_statement(lists, each));
     [sequences.collect(), stages.collect()]
+}
+
+pub(super) fn phase_statements(puzzle: &Puzzle) -> Vec<String> {
+    let statement =
+        |terms: &Vec<Phrase>| wrap("phase {", terms.iter().map(|it| it.text.clone()), "") + " }";
+    puzzle.phases.iter().map(statement).collect()
 }
 
 fn stage_statement(lists: &Lists, stage: &Stage) -> String {

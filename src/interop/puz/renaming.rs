@@ -94,7 +94,8 @@ fn rewrite_phrases(puzzle: &mut Puzzle) {
     for phrase in puzzle.definitions.values_mut().chain(sequences) {
         phrase.text = named.write_sequence(&named.expanded(&phrase.sequence));
     }
-    for term in puzzle.stages.iter_mut().flat_map(|stage| stage.using.iter_mut().flatten()) {
+    let used = puzzle.stages.iter_mut().flat_map(|stage| stage.using.iter_mut().flatten());
+    for term in used.chain(puzzle.phases.iter_mut().flatten()) {
         term.text = named.write_term(&term.sequence);
     }
 }

@@ -24,6 +24,13 @@ pub enum Event {
         /// How much of that is done, from 0 to 1.
         share: f64,
     },
+    /// A solver that lists solutions has found the next one.
+    Solution {
+        /// Its moves, which have been replayed.
+        moves: String,
+        /// Its length in the metric.
+        length: usize,
+    },
     /// Something that is worth knowing, such as that a checkpoint is resumed.
     Note(String),
     /// Something is wrong, though the answer is not affected.
@@ -67,6 +74,11 @@ pub enum Activity {
         /// How many they are.
         positions: usize,
     },
+    /// Listing the solutions of one length.
+    Listing {
+        /// That length.
+        length: usize,
+    },
     /// Finding solutions that need not be shortest.
     Long {
         /// How many positions need one.
@@ -82,6 +94,11 @@ pub enum Activity {
         /// That length.
         length: usize,
     },
+    /// Finding algorithms for the cases of a stage.
+    Cases {
+        /// How many they are.
+        cases: usize,
+    },
     /// Working on a stage of a method.
     Stage {
         /// It counts from 1.
@@ -95,6 +112,7 @@ impl fmt::Display for Event {
             Self::Planned { plan: text, .. } | Self::Note(text) | Self::Shortfall(text) => {
                 out.write_str(text)
             }
+            Self::Solution { moves, .. } => out.write_str(moves),
             Self::Progress { activity, .. } => activity.fmt(out),
             Self::Warning(text) => write!(out, "warning: {text}"),
         }
@@ -121,11 +139,13 @@ impl fmt::Display for Activity {
             Self::Round { length, positions } => {
                 write!(out, "none is shorter than {length}; trying {length}{}", of(positions))
             }
+            Self::Listing { length } => write!(out, "listing the solutions of length {length}"),
             Self::Long { positions } => write!(out, "finding a short solution{}", of(positions)),
             Self::Effects { pieces } => {
                 write!(out, "listing the effects on {}", counted(*pieces, "piece"))
             }
             Self::Algorithms { length } => write!(out, "trying sequences of length {length}"),
+            Self::Cases { cases } => write!(out, "solving {}", counted(*cases, "case")),
             Self::Stage { number } => write!(out, "working on stage {number}"),
         }
     }

@@ -5,7 +5,6 @@ pub mod agreement;
 mod census;
 mod dijkstra;
 mod engine;
-pub mod four_bit;
 mod frontier;
 mod hash;
 mod journal;
@@ -21,7 +20,6 @@ mod two_way;
 pub use census::Census;
 pub use dijkstra::DijkstraSearch;
 pub use engine::{Search, TableSearch};
-pub use four_bit::FourBitSearch;
 pub use frontier::FrontierSearch;
 pub use hash::HashSearch;
 pub(crate) use journal::Journal;
@@ -31,7 +29,7 @@ pub(crate) use matrix::{
     LIST_DENSITY, MatrixSearch, MatrixSize, StreamSize, StreamedSearch, comfortable_bytes,
     power_families,
 };
-pub use matrix::{Streaming, VectorPath};
+pub use matrix::{Puller, Streaming, VectorPath};
 #[cfg(feature = "testing")]
 pub use matrix::{
     assert_ranks_stop_together, assert_sheets_agree, assert_splits_agree, assert_streams_agree,

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 use puzzengine_model::{Arrival, Coloring, Kind, Piece, Position, Slot, Transformation};
 
-use crate::keys::Packing;
+use crate::keys::{KeyMap, Packing};
 use crate::space::ReducedPuzzle;
 
 const LINE_WORDS: usize = 8;
@@ -84,7 +84,7 @@ impl MoveTable {
             let slots = (0..reduced.twists.len()).map(Slot::new).filter(|&slot| term.touches(slot));
             slots.map(|slot| (slot, term.arrival(slot))).collect()
         };
-        let method = Tables::new(&packing, terms, max_bytes)
+        let method = Tables::new(&packing, terms, Packing::moving, max_bytes)
             .map_or_else(|| Method::BySlot(terms.iter().map(touched).collect()), Method::Tabulated);
         let deciding = (0..deciding_slots(reduced)).map(Slot::new);
         let reorders =
@@ -97,6 +97,40 @@ impl MoveTable {
             reorders: terms.iter().map(reorders).collect(),
             all: (0..terms.len() as u32).collect(),
         }
+    }
+
+    /// The table of doing each of `terms` before all that has been done to a position, in which no
+    /// two pieces may be alike. `None` if it would be too large.
+    pub fn premoving(&self, terms: &[Transformation]) -> Option<Self> {
+        let Coloring { solved, shown_twists, .. } = &self.coloring;
+        let renamed = |term: &Transformation| {
+            let mut becomes = vec![solved.pieces[0]; shown_twists.len()];
+            for (new, to) in solved.pieces.iter().zip(term.arrivals()) {
+                let (old, shown) = (solved.pieces[to.slot.index()], shown_twists[new.kind.index()]);
+                let twist = (new.twist + to.twist + shown - old.twist) % shown;
+                becomes[old.kind.index()] = Piece { twist, ..*new };
+            }
+            let shown_twists = shown_twists.clone();
+            move |slot, old: Piece| {
+                let new = becomes[old.kind.index()];
+                let twist = (old.twist + new.twist) % shown_twists[new.kind.index()];
+                (slot, Piece { twist, ..new })
+            }
+        };
+        let tables = Tables::new(
+            &self.packing,
+            terms,
+            |packing, term| packing.mapping(renamed(term)),
+            MAX_TABLE_BYTES,
+        )?;
+        Some(Self {
+            packing: self.packing.clone(),
+            coloring: self.coloring.clone(),
+            method: Method::Tabulated(tables),
+            recolors: false,
+            reorders: Vec::new(),
+            all: (0..terms.len() as u32).collect(),
+        })
     }
 
     #[inline]
@@ -216,7 +250,12 @@ fn deciding_slots(ReducedPuzzle { coloring, components, .. }: &ReducedPuzzle) ->
 }
 
 impl Tables {
-    fn new(packing: &Packing, terms: &[Transformation], max_bytes: usize) -> Option<Self> {
+    fn new(
+        packing: &Packing,
+        terms: &[Transformation],
+        map_of: impl for<'a> Fn(&'a Packing, &'a Transformation) -> KeyMap<'a>,
+        max_bytes: usize,
+    ) -> Option<Self> {
         (max_bytes > 0).then_some(())?;
         let words = packing.words();
         let (mut first_row, row_blocks) = (0, (terms.len() * words).div_ceil(LINE_WORDS));
@@ -225,14 +264,14 @@ impl Tables {
             first_row += chunk.mask + 1;
             chunk
         };
-        let moving = packing.moving(terms.first()?);
+        let moving = map_of(packing, terms.first()?);
         let chunks = moving.tables(words)?.into_iter().map(chunk).collect_vec();
         if first_row * row_blocks * size_of::<CacheLine>() > max_bytes {
             return None;
         }
         let mut rows = vec![CacheLine::zeroed(); first_row * row_blocks];
         for (index, term) in terms.iter().enumerate() {
-            let map = packing.moving(term);
+            let map = map_of(packing, term);
             let entries = map.tables(words)?.into_iter().flat_map(|table| table.2.chunks(words));
             for (row, entry) in rows.chunks_mut(row_blocks).zip(entries) {
                 bytemuck::cast_slice_mut(row)[index * words..][..words].copy_from_slice(entry);

@@ -10,7 +10,7 @@ pub mod sheets;
 mod symmetry;
 
 pub use ordinal::Indexing;
-pub use ordinal_moves::{Mover, OrdinalMoves};
+pub(crate) use ordinal_moves::OrdinalMoves;
 pub use reduced::ReducedPuzzle;
 pub use sheets::Sheets;
 pub use symmetry::{Irregular, Renaming, Symmetries, Symmetry};

@@ -1,13 +1,8 @@
 use std::sync::Arc;
 
 use puzzengine_search::engines::agreement::*;
-use puzzengine_search::engines::four_bit::WORD_ORDINALS;
-use puzzengine_search::engines::{
-    DijkstraSearch, FourBitSearch, KeyedSearch, KeyedTables, TreeSearch,
-};
+use puzzengine_search::engines::{DijkstraSearch, KeyedSearch, KeyedTables, TreeSearch};
 use puzzengine_search::keys::MoveTable;
-use puzzengine_search::space::Indexing;
-use puzzengine_search::store::Words;
 
 #[test]
 fn the_keyed_search_agrees_with_the_oracle() {
@@ -46,20 +41,4 @@ fn the_tree_agrees_with_the_oracle_and_its_ways_lead_to_their_keys() {
             assert_eq!(table.key(end), search.keys().get(number));
         }
     }
-}
-
-#[test]
-fn the_four_bit_search_agrees_with_the_oracle() {
-    let mut tried = 0;
-    for problem in (0..30).flat_map(|seed| random_problems(seed, 5, 1000)) {
-        let indexing = Indexing::new(&problem.reduced, &problem.effects());
-        let Some(indexing) = indexing.filter(|it| it.size() < 1 << 16) else { continue };
-        let mut words = Words::zeroed(indexing.size().div_ceil(WORD_ORDINALS) as usize).unwrap();
-        assert_same_levels(
-            &problem,
-            &mut FourBitSearch::new(&problem, &indexing, words.atomic(), &UNLIMITED),
-        );
-        tried += 1;
-    }
-    assert!(tried > 30, "{tried}");
 }

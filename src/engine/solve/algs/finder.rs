@@ -1,11 +1,8 @@
 //! Finds a sequence for each class of effects, by the best means that reaches it.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use num_bigint::BigUint;
-use puzzengine_model::lean::par_map;
-use puzzengine_model::{Control, Metric, Puzzle, Sequence, Term, Transformation};
+use puzzengine_model::{Control, Metric, Puzzle, Term, Transformation};
 use puzzengine_search::space::{ReducedPuzzle, Symmetries};
 use rustc_hash::FxHashMap;
 
@@ -15,7 +12,7 @@ use super::commutators::Commutators;
 use super::effects::{Changes, Effects};
 use super::form::Form;
 use super::meeting::{Bounds, shortest};
-use crate::{LongSolver, SolveError};
+use crate::SolveError;
 
 /// A puzzle with more bits than this in its count of positions is too large to search.
 const MAX_SEARCHED_BITS: u64 = 56;
@@ -24,6 +21,8 @@ const WORK: f64 = 5e8;
 const BRIEF_WORK: f64 = 1e8;
 /// The most words that are tried as the first of a product, for all classes together.
 const MAX_FACTORS: usize = 1 << 27;
+/// By so much a commutator may be longer than the solver's sequence.
+const COMMUTATOR_MARGIN: usize = 2;
 /// The classes that are left over share the work of about this many long solutions.
 pub(super) const LONG_SOLUTIONS: usize = 8;
 
@@ -79,16 +78,24 @@ impl Finder<'_> {
             }
         }
         self.control.go_on()?;
-        let left = classes.into_iter().filter(|&class| is_open(class) && built[class].is_none());
-        let left = left.collect_vec();
-        let sequences = match is_plain {
-            true => self.long_sequences(&left.iter().map(|&class| leaders[class]).collect_vec()),
-            false => left.iter().map(|&class| longer[class].take()).collect(),
-        };
-        for (&class, terms) in left.iter().zip(sequences) {
-            built[class] = terms.map(Form::Terms);
+        let left = classes.into_iter().filter(|&class| is_open(class)).collect_vec();
+        let mut searched = searched;
+        if is_plain && !left.is_empty() {
+            let solved = self.by_group(&left.iter().map(|&class| leaders[class]).collect_vec())?;
+            longer = vec![None; leaders.len()];
+            for ((&class, shortest), terms) in left.iter().zip(solved.shortest).zip(solved.longer) {
+                searched[class] = shortest.filter(|it| it.len() <= depth).map(Form::Terms);
+                longer[class] = terms.filter(|_| searched[class].is_none());
+            }
         }
+        // A commutator is easier to learn, so it stays unless it is much longer.
         let cost = self.costs();
+        for class in left {
+            let Some(plain) = longer[class].take().map(Form::Terms) else { continue };
+            if built[class].as_ref().is_none_or(|it| cost(it) > cost(&plain) + COMMUTATOR_MARGIN) {
+                built[class] = Some(plain);
+            }
+        }
         for form in &mut built {
             form.take_if(|form| cost(form) > depth);
         }
@@ -143,29 +150,5 @@ impl Finder<'_> {
             Some(Form::clone(&found.product_for(&leaders[class].cycles(coloring))?.form))
         };
         classes.iter().map(|&class| best[class].take().or_else(|| product(class))).collect()
-    }
-
-    /// Terms for each of `effects`, unless the puzzle is too large for the long solver.
-    fn long_sequences(&self, effects: &[&Changes]) -> Vec<Option<Vec<usize>>> {
-        let solver = (!effects.is_empty())
-            .then(|| LongSolver::new(Arc::new(self.puzzle.clone()), self.metric, self.control));
-        let Some(Ok(solver)) = solver else { return Vec::new() };
-        let numbers: FxHashMap<_, _> =
-            self.terms.iter().map(|term| &term.transformation).zip(0..).collect();
-        let (puzzle, reduced) = (self.puzzle, self.reduced);
-        let number =
-            |term: &Sequence| numbers.get(&reduced.restrict(&puzzle.effect(term))).copied();
-        let sequence = |changes: &&Changes| {
-            self.control.go_on().ok()?;
-            let position = reduced.expand(&changes.position(&reduced.coloring));
-            let element = solver.group().reach(&puzzle.coloring, &position)?;
-            solver
-                .making(&element, effects.len() / LONG_SOLUTIONS)
-                .ok()?
-                .iter()
-                .map(number)
-                .collect()
-        };
-        par_map(effects, sequence)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A `census` says which `effects` there are. A `meeting` in the middle finds a shortest sequence
 //! for as many as a fixed amount of work allows. `commutators` serve for the rest, and for all of
-//! them where the puzzle is too large to search. What is still left goes to the long solver.
+//! them where the puzzle is too large to search. The solver looks for shorter ones.
 //!
 //! Where rules block moves, an algorithm starts and ends in the solved shape, so the effects are
 //! those of the loops there. With rules or costs, the sequences are found `by_solver`.

@@ -8,7 +8,7 @@ use puzzengine_model::lean::par_map;
 use puzzengine_model::{Control, Sequence, Term, Transformation};
 use puzzengine_search::space::Symmetries;
 
-use super::LongSolver;
+use super::{Beamer, LongSolver};
 
 /// The most searches at a time, since each holds a beam.
 const MAX_AT_ONCE: usize = 4;
@@ -22,26 +22,29 @@ pub(super) struct Views<'a> {
 }
 
 impl LongSolver {
-    /// The shortest of `best` and the solutions of `element` that are found before `deadline`.
+    /// The shortest solution of `element` below `bound` that is found before `deadline`. It ends
+    /// early at one that is short `enough`.
     pub(super) fn shorten(
         &self,
         element: &Transformation,
-        mut best: Vec<Sequence>,
+        [enough, mut bound]: [usize; 2],
         deadline: Instant,
         control: &Control,
-    ) -> Vec<Sequence> {
+    ) -> Option<Vec<Sequence>> {
+        let (Beamer { beam, work, .. }, mut best) = (self.beam.as_ref()?, None);
         let (views, at_once) = (Views::new(self), rayon::current_num_threads().min(MAX_AT_ONCE));
         // The third round has the search that runs when no time is given, so time cannot hurt.
-        let works = std::iter::successors(Some(self.work), |work| Some(work.saturating_mul(2)));
-        let mut firsts = [0, 0].into_iter().chain((0..).step_by(at_once));
-        for work in [self.work / 64, self.work / 8].into_iter().chain(works) {
-            let first = firsts
-                .next()
-                .filter(|_| best.len() > 1 && Instant::now() < deadline && !control.is_cancelled());
-            let Some(first) = first else { break };
-            let solve = |nth| views.solve(element, self.beam.width(work), nth, Some(deadline));
+        let works = std::iter::successors(Some(*work), |work| Some(work.saturating_mul(2)));
+        let firsts = [0, 0].into_iter().chain((0..).step_by(at_once));
+        for (work, first) in [work / 64, work / 8].into_iter().chain(works).zip(firsts) {
+            if bound <= enough || control.go_on().is_err() {
+                break;
+            }
+            let solve = |nth| views.solve(element, beam.width(work), nth, Some(deadline));
             let found = par_map(first..first + at_once, solve).into_iter().flatten();
-            best = found.min_by_key(Vec::len).filter(|it| it.len() < best.len()).unwrap_or(best);
+            if let Some(shorter) = found.min_by_key(Vec::len).filter(|it| it.len() < bound) {
+                (bound, best) = (shorter.len(), Some(shorter));
+            }
         }
         best
     }
@@ -68,7 +71,8 @@ impl<'a> Views<'a> {
         nth: usize,
         deadline: Option<Instant>,
     ) -> Option<Vec<Sequence>> {
-        let LongSolver { puzzle, reduced, reduced_group, beam, .. } = self.solver;
+        let LongSolver { puzzle, reduced, beam, .. } = self.solver;
+        let Beamer { group: reduced_group, beam, .. } = beam.as_ref()?;
         let (view, plan) = (nth % self.count(), (width, nth / self.count()));
         let search = |element: &Transformation| {
             self.solver.spell(&beam.solve(reduced_group, element, plan, deadline)?).ok()

@@ -4,11 +4,13 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use puzzengine_group::Group;
+use puzzengine_model::lean::LeanSort;
 use puzzengine_model::{Aim, Goal, Kind, Metric, Position, Puzzle, Sequence, Slot};
 
 use super::MethodError;
 use super::mechanism::Mechanism;
 use super::milestone::Milestone;
+use super::searched::Solved;
 use super::stage::{Leg, Tabulated};
 use super::table::{TableLimit, TableSize};
 use super::terms::{StageTerm, stage_terms};
@@ -40,7 +42,7 @@ pub enum Outcome {
     Tabulated(Figures),
     /// The earlier stages are done in this position, and the stage's terms cannot finish it.
     Impossible(Position),
-    /// It is too large to tabulate. The group may still prove that it can always be done.
+    /// It is too large to tabulate, and to solve case by case. The group may still prove that it can always be done.
     TooLarge { size: TableSize, cases: Option<BigUint>, proven: bool },
 }
 
@@ -85,7 +87,10 @@ pub fn check_method(
             Leg::new(mechanism, [&before, &after], stage_terms(puzzle, index, metric)?, limit)?;
         stages.push(match leg.tabulate() {
             Ok(tabulated) => from_table(&leg, tabulated)?,
-            Err(size) => from_group(&leg, size),
+            Err(size) => match leg.search_cases(metric, limit.control)? {
+                Some(solved) => from_search(&leg, solved),
+                None => from_group(&leg, size),
+            },
         });
         // A table that was stopped looks too large.
         limit.control.go_on()?;
@@ -137,6 +142,37 @@ fn from_table(leg: &Leg, tabulated: Tabulated) -> Result<Outcome, MethodError> {
         listed: listed.iter().map(case).collect::<Result<_, MethodError>>()?,
         enough_terms: uses_sequences.then(|| tabulated.enough_terms()).flatten(),
     }))
+}
+
+fn from_search(leg: &Leg, solved: Solved) -> Outcome {
+    let Leg { mechanism, before, after, .. } = leg;
+    let mut cases = Vec::new();
+    for (position, terms) in solved {
+        let Some(terms) = terms else { return Outcome::Impossible(position) };
+        cases.push((terms.iter().map(|it| u64::from(it.cost)).sum::<u64>(), position, terms));
+    }
+    cases.lean_sort_by_key(|it| it.0);
+    let case = |(_, position, terms): &(u64, Position, Vec<StageTerm>)| {
+        let seen =
+            after.view.coloring.canonical(after.view.see(mechanism, position, &before.slots));
+        Case {
+            faults: faults(mechanism, &after.view, &seen),
+            is_in_shape: mechanism
+                .homing
+                .as_ref()
+                .is_none_or(|it| it.shapes().find(position) == Some(0)),
+            position: position.clone(),
+            terms: terms.clone(),
+        }
+    };
+    let costs = cases.iter().map(|it| it.0).dedup_with_count();
+    Outcome::Tabulated(Figures {
+        distances: costs.map(|(count, cost)| (cost, count as u64)).collect(),
+        bounds_only: false,
+        enough_terms: None,
+        hardest: case(&cases[cases.len() - 1]),
+        listed: cases.iter().filter(|_| cases.len() <= MAX_LISTED_CASES).map(case).collect(),
+    })
 }
 
 fn faults(mechanism: &Mechanism, view: &View, position: &Position) -> Vec<(Slot, Vec<Kind>, u32)> {

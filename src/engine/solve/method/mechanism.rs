@@ -8,6 +8,7 @@ use puzzengine_model::{
 };
 
 use super::MethodError;
+use crate::drawing::random_keeping;
 
 /// The most slots over all the transformations of a stabiliser chain.
 const MAX_CHAIN_SLOTS: u64 = 1 << 25;
@@ -29,7 +30,16 @@ pub(super) struct Mechanism<'a> {
 
 impl<'a> Mechanism<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, control: &Control) -> Result<Self, MethodError> {
-        let (generators, slots) = (puzzle.generators(), puzzle.twists.len());
+        Self::with_further(puzzle, Vec::new(), control)
+    }
+
+    /// As if the puzzle had `further` moves, unless rules block moves.
+    pub(super) fn with_further(
+        puzzle: &'a Puzzle,
+        further: Vec<Transformation>,
+        control: &Control,
+    ) -> Result<Self, MethodError> {
+        let (generators, slots) = ([puzzle.generators(), further].concat(), puzzle.twists.len());
         let mut regions: Vec<Slot> = (0..slots).map(Slot::new).collect();
         let mut cosets = slots as u64;
         // A term that rotates may take a piece where no move does.
@@ -118,11 +128,7 @@ impl<'a> Mechanism<'a> {
 
     /// A uniformly random element among those that leave `coloring` solved.
     pub(super) fn random_keeping(&self, coloring: &Coloring, rng: &mut Rng) -> Transformation {
-        let element = self.group.random(rng);
-        // The way back must not depend on the recoloring, or it might always undo that too.
-        let position = coloring.canonical(coloring.apply(&coloring.solved, &element));
-        let same_coloring = self.group.reach(coloring, &position);
-        element.then(&same_coloring.expect("the element reaches it").inverse())
+        random_keeping(&self.group, coloring, &|it| self.group.reach(coloring, it), rng)
     }
 
     /// A position of the puzzle that shows as `position`, which the moves reach in `coloring`

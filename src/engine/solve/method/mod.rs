@@ -3,29 +3,37 @@
 //! A stage is worked on in a `View`, the coarse coloring that its goals and the earlier
 //! ones need. The group gives its cases, which are the positions at the `Milestone`
 //! before it, and its targets, those at the one after. A `Table` holds the cost from the
-//! targets.
+//! targets. Where that would be too large, the stage is a `Partial` puzzle for the solver.
 //!
 //! Where rules block moves, the group is that of the loops at the solved shape. A stage may start
 //! and end in any shape in which the goals hold, so its positions come shape by shape.
 
+mod adjusting;
+mod cases;
 mod chain;
 mod check;
 mod condition;
 mod gated;
 mod gates;
+mod goal;
 mod grips;
 mod keys;
 mod mechanism;
 mod milestone;
+mod partial;
 mod proposal;
+mod searched;
 mod solution;
 mod stage;
 mod table;
 mod terms;
 mod view;
 
+pub use cases::{Algorithm, CaseList, CaseQuery, ListedCase, list_cases};
 pub use check::{Case, Figures, Finding, MethodCheck, Outcome, check_method};
+pub use goal::{GoalSolver, with_goals};
 pub use grips::{in_usual_grip, with_frame_kept};
+pub use partial::Partial;
 pub use proposal::propose_method;
 pub use solution::{Staged, solve_by_method};
 pub use table::{TableLimit, TableSize};
@@ -67,6 +75,17 @@ pub enum MethodError {
         "stage {0} is too large to tabulate; `method` tells its size, and `--memory` allows more"
     )]
     StageTooLarge(usize),
+    #[error(
+        "the goal holds in over {0} ways, which is the limit; ask for all the pieces of a color, or \
+         `orient` all the slots of an orbit"
+    )]
+    TooManyGoals(usize),
+    #[error("stage {stage} has over {limit} cases, which is the limit for a list; split it in two")]
+    TooManyCases { stage: usize, limit: usize },
+    #[error("the adjusting moves make over {0} adjustments, which is the limit here; name fewer")]
+    TooManyAdjustments(usize),
+    #[error(transparent)]
+    Solver(#[from] crate::SolveError),
     #[error(transparent)]
     Stopped(#[from] Stop),
     #[error("a stage's sequence does not reach its goal, which is a fault in puzzengine")]

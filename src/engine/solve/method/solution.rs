@@ -1,5 +1,6 @@
 //! Solves positions stage by stage.
 
+use itertools::Itertools;
 use puzzengine_model::{Metric, Phrase, Position, Puzzle, Sequence};
 
 use super::MethodError;
@@ -42,27 +43,36 @@ pub fn solve_by_method(
     let mut runs: Vec<_> = positions.iter().map(|start| (start.clone(), Vec::new())).collect();
     let mut before = Milestone::after(mechanism, &[]);
     for index in 0..puzzle.stages.len() {
-        let mut going = runs.iter_mut().filter(|(_, stages)| stages.len() == index).peekable();
-        if going.peek().is_none() {
+        let going = runs.iter_mut().filter(|(_, stages)| stages.len() == index).collect_vec();
+        if going.is_empty() {
             break;
         }
         limit.report_stage(index, puzzle.stages.len());
         let after = Milestone::after(mechanism, &puzzle.stages[..=index]);
         let leg =
             Leg::new(mechanism, [&before, &after], stage_terms(puzzle, index, metric)?, limit)?;
-        let tabulated = leg.tabulate();
+        let (tabulated, starts) = (leg.tabulate(), going.iter().map(|it| &it.0).collect_vec());
         limit.control.go_on()?;
-        let tabulated = tabulated.map_err(|_| MethodError::StageTooLarge(index + 1))?;
-        for (position, stages) in going {
-            let shape = leg.gates.as_ref().map_or(Some(0), |gates| gates.find(position));
-            let seen = tabulated.view.see(mechanism, position, &before.slots);
-            if let Some(path) = shape.and_then(|shape| tabulated.path(shape, &seen)) {
-                path.iter()
-                    .for_each(|term| *position = coloring.apply(position, &term.transformation));
-                stages.push(path.into_iter().cloned().collect());
+        let paths = match tabulated {
+            Ok(tabulated) => {
+                let path = |position: &Position| {
+                    let shape = leg.gates.as_ref().map_or(Some(0), |gates| gates.find(position))?;
+                    let seen = tabulated.view.see(mechanism, position, &before.slots);
+                    Some(tabulated.path(shape, &seen)?.into_iter().cloned().collect())
+                };
+                starts.into_iter().map(path).collect()
             }
+            Err(_) => leg
+                .search(&starts, metric, limit.control)?
+                .ok_or(MethodError::StageTooLarge(index + 1))?,
+        };
+        for ((position, stages), path) in going.into_iter().zip(paths) {
+            let terms = path.iter().flatten();
+            terms.for_each(|term: &StageTerm| {
+                *position = coloring.apply(position, &term.transformation)
+            });
+            stages.extend(path);
         }
-        drop(tabulated);
         drop(leg);
         before = after;
     }

@@ -7,7 +7,7 @@ use puzzengine_model::{Control, Stop};
 use puzzengine_search::engines::{Search, TreeSearch};
 use puzzengine_search::keys::MoveTable;
 
-use super::canonical::{CanonicalSequences, Edge};
+use crate::canonical::{CanonicalSequences, Edge};
 
 /// The tree reaches each position by its first shortest sequence. That is a canonical one, and may
 /// go on to all that lie behind it.

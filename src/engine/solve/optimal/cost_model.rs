@@ -4,33 +4,38 @@
 //! spare has grown as costly as the table. Both grow geometrically, so that is never far from the
 //! best that hindsight could do.
 
-use puzzengine_model::Control;
-use puzzengine_model::lean::LeanSort;
+use itertools::Itertools;
+use puzzengine_model::{Control, Stop};
 
-use super::pattern::{self, Pattern};
+use super::Optimal;
+use super::pruning::{self, Design, Pruning, Shares, Subject};
 use super::table::{FullTable, LOOK_UP_NANOSECONDS};
-use super::{CanonicalSequences, Optimal, coarse};
+use super::table_cache::NANOSECONDS_TO_LOAD_A_WORD;
+use crate::canonical::CanonicalSequences;
 
 /// Beginning a layer, however few nodes it has.
 const LAYER_NANOSECONDS: f64 = 60.0;
 const ROUND_NANOSECONDS: f64 = 20_000.0;
-/// Following and looking up one ordinal.
-const ORDINAL_NANOSECONDS: f64 = 8.0;
+/// Looking a node up in the pruning table: for itself, and for each slot.
+const PROBE_NANOSECONDS: f64 = 10.0;
+const PROBE_SLOT_NANOSECONDS: f64 = 0.4;
 /// No full table is planned and found faster than this.
 const LEAST_TABLE_NANOSECONDS: f64 = 1e7;
 const LEAST_TABLE_NANOSECONDS_PER_POSITION: f64 = 0.2;
-/// The first pruning tables have so many entries, and each later set this many times more.
-const FIRST_ENTRIES: f64 = 65_536.0;
-const ENTRIES_RATIO: f64 = 8.0;
-const USUAL_PATTERNS: f64 = 4.0;
-/// Pruning tables repay their look-ups only if they see this many sequences further than the
-/// perimeter.
-const WORTHWHILE_LEAD: f64 = 50.0;
-/// A round that costs this many times its estimate discredits the pruning tables.
-const LETDOWN: f64 = 4.0;
-const MAX_LETDOWNS: i32 = 8;
-/// The share of the memory that the perimeter may take, the rest being kept for pruning tables.
+/// The smallest pruning table has at most so many bytes, and each later one this many times more.
+/// The few sizes let runs share them through the cache.
+const FIRST_BYTES: f64 = (6 << 20) as f64;
+const BYTES_RATIO: f64 = 4.0;
+/// The size that the memory allows is rounded down to one of so many in each doubling.
+const SIZES_PER_DOUBLING: f64 = 16.0;
+/// Choosing a pruning table takes about so long, so it waits for a round that takes longer.
+const DESIGN_NANOSECONDS: f64 = 1.5e8;
+/// No table is of use on a puzzle with more slots, nor can it follow more twists.
+const MAX_PRUNED_SLOTS: usize = 256;
+const MAX_PRUNED_TWISTS: u32 = 64;
+/// The most of the memory that the perimeter may take, and that it may keep beside a pruning table.
 const PERIMETER_SHARE: f64 = 0.75;
+const KEPT_SHARE: f64 = 0.03;
 /// The least and the most walks that a position is taken to need.
 const LEAST_WALKS: f64 = 0.3;
 const MOST_WALKS: f64 = 2.5;
@@ -43,11 +48,12 @@ pub(super) struct CostModel {
     /// What the rounds and their tables are thought to have taken.
     spent: f64,
     table: TableState,
-    /// How often the pruning tables have cut far less than they promised. Each halves their credit.
-    letdowns: i32,
-    /// The size of the latest pruning tables. They are kept here while they do not pay.
-    entries: f64,
-    idle: Vec<Pattern>,
+    /// By which factor the last large round had more nodes than its pruning table promised, less 1.
+    letdown: f64,
+    /// The pruning table that is best for each size that has been looked at.
+    designs: Vec<(f64, Option<Design>)>,
+    /// The size that the last pruning table was chosen for.
+    size: f64,
     /// Set by tests, which choose the way themselves.
     pub is_frozen: bool,
 }
@@ -60,14 +66,21 @@ enum TableState {
     Impossible,
 }
 
+/// What it takes to try every sequence of one length on one position.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    nodes: f64,
+    pub nanoseconds: f64,
+}
+
 impl Optimal {
     /// Builds what pays for a round of `length` on `open` positions, given that `weight` times as
-    /// many are to come. Gives the full table's plan if that is the better way.
+    /// many are to come. If it `may_tabulate`, gives the full table's plan if that is the better way.
     pub(super) fn prepare(
         &mut self,
         length: usize,
-        open: usize,
-        weight: f64,
+        (open, weight): (usize, f64),
+        may_tabulate: bool,
         control: &Control,
     ) -> Option<Box<FullTable>> {
         if self.costs.sequences.len() <= length {
@@ -77,78 +90,103 @@ impl Optimal {
         if self.costs.is_frozen {
             return None;
         }
-        let load = open as f64 * weight * self.share_walked(length);
+        let load = open as f64 * weight * self.share_walked(length, may_tabulate);
         loop {
             let radius = self.perimeter.radius();
-            let round = load * self.walk_nanoseconds(length, radius, &self.patterns);
-            let saved = round - load * self.walk_nanoseconds(length, radius + 1, &self.patterns);
+            let [round, after_growth] = [radius, radius + 1].map(|radius| {
+                let ways = [None, self.pruning.as_ref().map(|it| &it.shares)];
+                load * ways
+                    .map(|it| self.walk(length, radius, it).nanoseconds)
+                    .into_iter()
+                    .fold(f64::MAX, f64::min)
+            });
             let room = self.room().min(PERIMETER_SHARE * self.memory - self.perimeter.bytes());
             let growth = self.perimeter.growth(room, &self.table_cache);
-            let growth = growth.filter(|growth| radius < length && growth.nanoseconds <= saved);
+            let growth =
+                growth.filter(|it| radius < length && it.nanoseconds + after_growth <= round);
+            let least = growth.map_or(round, |growth| growth.nanoseconds + after_growth);
             let next = growth.map_or(round + ROUND_NANOSECONDS, |growth| growth.nanoseconds);
             // The full table is not kept, so it serves only these positions.
             let next = next / weight;
-            if let Some(table) = self.table_if_cheaper(next, open as f64 * length as f64) {
+            let steps = open as f64 * length as f64;
+            if let Some(table) = may_tabulate.then(|| self.table_if_cheaper(next, steps)).flatten()
+            {
                 return Some(table);
             }
-            let built = match growth {
-                Some(growth) => self.perimeter.grow(growth, &self.table_cache, control).is_ok(),
-                None => self.enlarge_patterns(round, control),
+            let built = match (self.better_pruning(length, load, least), growth) {
+                (Some((size, design)), _) => {
+                    self.costs.spent +=
+                        pruning::nanoseconds(design.bytes, self.terms.len()) / weight;
+                    // If it fails, the rounds go on without.
+                    self.build_pruning(size, &design, control).is_ok() || control.go_on().is_ok()
+                }
+                (None, Some(growth)) => {
+                    self.costs.spent += next;
+                    self.perimeter.grow(growth, &self.table_cache, control).is_ok()
+                }
+                (None, None) => {
+                    self.costs.spent += next;
+                    false
+                }
             };
-            self.choose_patterns(length);
-            if growth.is_some() || !built {
-                self.costs.spent += next;
-            }
             if !built {
                 return None;
             }
         }
     }
 
-    /// What it takes to try every sequence of `length` on one position, by Korf, Reid and
-    /// Edelkamp's rule: as many nodes survive as there are sequences, times the share that the
-    /// tables allow.
-    pub(super) fn walk_nanoseconds(
-        &self,
-        length: usize,
-        radius: usize,
-        patterns: &[Pattern],
-    ) -> f64 {
-        let each = self.move_table.nanoseconds() + ORDINAL_NANOSECONDS * patterns.len() as f64;
-        let (outside, credit) = (length.saturating_sub(radius), 0.5f64.powi(self.costs.letdowns));
-        let layer = |depth: usize| {
-            let allowed = patterns.iter().map(|it| it.share_allowed(length - depth + 1));
-            let each = if depth == outside { self.move_table.nanoseconds() } else { each };
-            LAYER_NANOSECONDS
-                + self.costs.sequences[depth] * allowed.product::<f64>().powf(credit) * each
-        };
-        LAYER_NANOSECONDS + (1..=outside).map(layer).sum::<f64>()
+    /// By Korf, Reid and Edelkamp's rule, as many nodes survive as there are sequences, times the
+    /// share that the pruning table allows.
+    pub(super) fn walk(&self, length: usize, radius: usize, shares: Option<&Shares>) -> Walk {
+        let probing = PROBE_NANOSECONDS + PROBE_SLOT_NANOSECONDS * self.reduced.twists.len() as f64;
+        let mut walk = Walk { nodes: 0.0, nanoseconds: LAYER_NANOSECONDS };
+        for left in radius..length {
+            let allowed =
+                shares.map_or(1.0, |it| it.allowed(left + 1) * (1.0 + self.costs.letdown));
+            let nodes = self.costs.sequences[length - left] * allowed.min(1.0);
+            let is_probed = left > radius && shares.is_some_and(|it| it.is_probed(left));
+            let each = self.move_table.nanoseconds() + if is_probed { probing } else { 0.0 };
+            walk.nodes += nodes;
+            walk.nanoseconds += LAYER_NANOSECONDS + nodes * each;
+        }
+        walk
+    }
+
+    /// The pruning table, if it makes a round of `length` quicker.
+    pub(super) fn useful_pruning(&self, length: usize) -> Option<&Pruning> {
+        let cost = |shares| self.walk(length, self.perimeter.radius(), shares).nanoseconds;
+        self.pruning
+            .as_ref()
+            .filter(|it| self.costs.is_frozen || cost(Some(&it.shares)) < cost(None))
     }
 
     /// Notes that a round of `length` made so many `nodes` for each position. The rule takes them
     /// to be random, but a puzzle that mixes slowly keeps them near solved, where little is pruned.
     pub(super) fn learn(&mut self, length: usize, nodes: usize) {
-        let taken = nodes as f64 * self.move_table.nanoseconds() - ROUND_NANOSECONDS;
-        while !self.patterns.is_empty()
-            && self.costs.letdowns < MAX_LETDOWNS
-            && taken
-                > LETDOWN * self.walk_nanoseconds(length, self.perimeter.radius(), &self.patterns)
-        {
-            self.costs.letdowns += 1;
+        let Some(pruning) = self.useful_pruning(length) else { return };
+        let expected = self.walk(length, self.perimeter.radius(), Some(&pruning.shares)).nodes;
+        if std::env::var_os("DBG").is_some() {
+            eprintln!(
+                "length {length} nodes {nodes} expected {expected:.0} radius {}",
+                self.perimeter.radius()
+            );
+        }
+        if nodes as f64 * self.move_table.nanoseconds() > ROUND_NANOSECONDS {
+            let factor = (1.0 + self.costs.letdown) * nodes as f64 / expected.max(1.0);
+            self.costs.letdown = (factor - 1.0).max(0.0);
         }
     }
 
     /// How many walks a position is expected to need, counted in those of `length`. While most
     /// positions lie deeper there are more to come, and once they have many solutions a walk ends
     /// early.
-    fn share_walked(&self, length: usize) -> f64 {
-        let least = if self.wanted > 1 { 1.0 } else { LEAST_WALKS };
+    fn share_walked(&self, length: usize, ends_early: bool) -> f64 {
+        let least = if self.wanted > 1 || !ends_early { 1.0 } else { LEAST_WALKS };
         (self.positions / self.costs.sequences[length]).clamp(least, MOST_WALKS)
     }
 
     fn room(&self) -> f64 {
-        let patterns = self.patterns.iter().chain(&self.costs.idle).map(Pattern::bytes);
-        self.memory - self.perimeter.bytes() - patterns.sum::<f64>()
+        self.memory - self.perimeter.bytes() - self.pruning.as_ref().map_or(0.0, Pruning::bytes)
     }
 
     /// The full table, if that costs less than all the rounds so far and `next` more. `steps` terms
@@ -182,58 +220,68 @@ impl Optimal {
         }
     }
 
-    /// Builds the next larger pruning tables, if they cost well under `round` and tables that this
-    /// round could afford promise to see further than the perimeter.
-    fn enlarge_patterns(&mut self, round: f64, control: &Control) -> bool {
-        let entries = FIRST_ENTRIES.max(self.costs.entries * ENTRIES_RATIO);
-        let affordable = f64::min(
-            round / 2.0 / pattern::NANOSECONDS_PER_ENTRY,
-            (self.memory - self.perimeter.bytes()) / pattern::BYTES_PER_ENTRY,
-        ) / USUAL_PATTERNS;
-        if entries > affordable.min(self.positions) {
-            return false;
+    /// A larger pruning table and the size that it was chosen for, if having it and so many walks
+    /// as `load` take less than `least`.
+    fn better_pruning(&mut self, length: usize, load: f64, least: f64) -> Option<(f64, Design)> {
+        let twists = &self.reduced.twists;
+        let is_small =
+            twists.len() <= MAX_PRUNED_SLOTS && twists.iter().all(|&it| it <= MAX_PRUNED_TWISTS);
+        if least < DESIGN_NANOSECONDS || !is_small {
+            return None;
         }
-        let known = self.patterns.iter().chain(&self.costs.idle);
-        if let Some(depth) = known.map(|it| it.depth_with(affordable.min(self.positions))).max() {
-            let lead = depth.saturating_sub(self.perimeter.radius());
-            if self.costs.sequences.get(lead).is_some_and(|&count| count < WORTHWHILE_LEAD) {
-                return false;
+        let room = self.memory * (1.0 - KEPT_SHARE);
+        let most = ((room.log2() * SIZES_PER_DOUBLING).floor() / SIZES_PER_DOUBLING).exp2();
+        let ladder = std::iter::successors(Some(FIRST_BYTES), |it| Some(it * BYTES_RATIO));
+        let sizes = ladder.take_while(|&it| it < most).chain([most]);
+        // A table with an entry for each position is not worth its planning.
+        let sizes = sizes.filter(|&it| it > self.costs.size && it < self.positions).collect_vec();
+        let (terms, cached) = (self.terms.len(), self.table_cache.contents());
+        let buildable = sizes.iter().rfind(|&&it| pruning::nanoseconds(it, terms) < least / 2.0);
+        let loadable = sizes.iter().rfind(|&&it| {
+            it / 8.0 * NANOSECONDS_TO_LOAD_A_WORD < least && cached.contains(&pruning::content(it))
+        });
+        let sizes = buildable.into_iter().chain(loadable).copied().collect_vec();
+        for &size in &sizes {
+            if self.costs.designs.iter().all(|it| it.0 != size) {
+                self.premoves = self.premoves.take().or_else(|| self.premoves_for(&self.canonical));
+                let design = self.subject().design(size);
+                self.costs.designs.push((size, design));
             }
         }
-        self.costs.entries = entries;
-        self.patterns.clear();
-        self.costs.idle.clear();
-        self.costs.idle = self.build_patterns(entries as u64, control);
-        control.go_on().is_ok()
+        let designs = self.costs.designs.iter().filter(|it| sizes.contains(&it.0));
+        let costed = designs.filter_map(|(size, design)| {
+            let design = design.as_ref()?;
+            let walk = self.walk(length, self.perimeter.radius(), Some(&design.shares));
+            let having = self.table_cache.nanoseconds(&design.wanted(*size, terms));
+            Some((having + load * walk.nanoseconds, *size, design))
+        });
+        let best = costed.filter(|it| it.0 < least).min_by(|a, b| a.0.total_cmp(&b.0));
+        best.map(|(_, size, design)| (size, design.clone()))
     }
 
-    pub(super) fn build_patterns(&self, entries: u64, control: &Control) -> Vec<Pattern> {
-        let build = |coarse| {
-            Pattern::new(
-                coarse,
-                &self.terms,
-                &self.generators,
-                &self.goals,
-                &self.table_cache,
-                control,
-            )
-            .ok()
-        };
-        coarse::choose(&self.reduced, &self.generators, entries)
-            .into_iter()
-            .map_while(build)
-            .collect()
+    pub(super) fn subject(&self) -> Subject<'_> {
+        /// The sequences of this length and the next show how they multiply.
+        const LENGTH: usize = 10;
+        let counts = self.canonical.counts(&[CanonicalSequences::START]).skip(LENGTH);
+        let growth =
+            counts.tuple_windows().next().map_or(1.0, |(short, long)| long / short.max(1.0));
+        let lists = [&self.terms[..], &self.generators, &self.goals];
+        Subject::new(&self.reduced, lists, self.premoves.is_some(), growth.max(1.1))
     }
 
-    /// Uses as many of the pruning tables, deepest first, as make a round of `length` cheapest.
-    fn choose_patterns(&mut self, length: usize) {
-        let mut all = std::mem::take(&mut self.costs.idle);
-        all.append(&mut self.patterns);
-        all.lean_sort_by_key(|pattern| std::cmp::Reverse(pattern.depth()));
-        let cost =
-            |count: &usize| self.walk_nanoseconds(length, self.perimeter.radius(), &all[..*count]);
-        let best = (0..=all.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
-        self.costs.idle = all.split_off(best.unwrap_or_default());
-        self.patterns = all;
+    pub(super) fn build_pruning(
+        &mut self,
+        size: f64,
+        design: &Design,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        (self.pruning, self.costs.size) = (None, size);
+        self.perimeter.shrink_to(self.memory - design.bytes);
+        let (wanted, packing) = (design.wanted(size, self.terms.len()), self.move_table.packing());
+        let control = &control.with_room(self.room() as u64);
+        let table =
+            Pruning::new(&self.subject(), (design, wanted), packing, &self.table_cache, control)?;
+        self.pruning = Some(table);
+        Ok(())
     }
 }

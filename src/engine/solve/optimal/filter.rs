@@ -5,8 +5,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use itertools::Itertools;
 use puzzengine_search::keys::hash;
-use puzzengine_search::store::prefetch;
+use puzzengine_search::store::{Words, prefetch};
 
 use super::walker::Layer;
 
@@ -26,10 +27,20 @@ impl Probes {
     /// Drops nodes that are not in `filter`.
     pub(super) fn sift(&mut self, filter: &[u64], layer: &mut Layer, words: usize) {
         self.locate(filter, &layer.keys, words);
-        layer.retain(|node, _| {
-            let (place, bits) = self.0[node];
-            filter[place] & bits == bits
-        });
+        let passes = |&(place, bits): &(usize, u64)| filter[place] & bits == bits;
+        layer.keep(self.0.iter().positions(passes));
+    }
+
+    /// Drops nodes that are in none of `filters`.
+    pub(super) fn sift_all(&mut self, filters: &[Words], layer: &mut Layer, words: usize) {
+        let mut passes = vec![false; layer.steps.len()];
+        for filter in filters {
+            self.locate(filter, &layer.keys, words);
+            for (passes, &(place, bits)) in passes.iter_mut().zip(&self.0) {
+                *passes |= filter[place] & bits == bits;
+            }
+        }
+        layer.keep(passes.into_iter().positions(|it| it));
     }
 
     #[inline(always)]

@@ -2,19 +2,17 @@
 //!
 //! A round tries one length on all the positions that are still unsolved. It walks forwards from
 //! each (`round`), until the terms that remain are within the radius of a perimeter around solved
-//! (`perimeter`): it meets in the middle. With pruning tables (`pattern`) to cut that walk short,
+//! (`perimeter`): it meets in the middle. With a `pruning` table to cut that walk short,
 //! it is IDA*. Before each round, `cost_model` weighs what the round would cost against a larger
-//! perimeter, larger pruning tables, or the full table (`table`), which needs no rounds.
+//! perimeter, a larger pruning table, or the full table (`table`), which needs no rounds.
 //!
 //! Every way gives the first of the shortest solutions in term order, so the choice cannot be seen.
 
-mod canonical;
-mod coarse;
 mod core;
 mod cost_model;
 mod filter;
-mod pattern;
 mod perimeter;
+mod pruning;
 mod reach;
 mod round;
 mod table;
@@ -23,24 +21,28 @@ mod table_cache;
 mod tests;
 mod walker;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 use puzzengine_group::Group;
-use puzzengine_model::{Coloring, Control, Kind, Piece, Position, Transformation};
+use puzzengine_model::{Coloring, Control, Kind, Piece, Position, Stop, Transformation};
 use puzzengine_search::engines::is_two_way;
 use puzzengine_search::keys::MoveTable;
 use puzzengine_search::space::ReducedPuzzle;
 use puzzengine_search::store::Cache;
 use rayon::prelude::*;
 
-use canonical::CanonicalSequences;
+use crate::canonical::CanonicalSequences;
+use crate::tidy::Tidy;
 use cost_model::CostModel;
-use pattern::Pattern;
 use perimeter::Perimeter;
-use round::{Round, Start};
+use pruning::Pruning;
+pub(crate) use reach::Reach;
+use round::Round;
 use table_cache::TableCache;
+use walker::Premoves;
 
 /// Up to so many recolorings of the solved position are each a goal. That is quicker than giving
 /// every position its canonical colors, which is what is done where there are more.
@@ -63,7 +65,11 @@ pub(super) struct Optimal {
     move_table: Arc<MoveTable>,
     canonical: Arc<CanonicalSequences>,
     perimeter: Perimeter,
-    patterns: Vec<Pattern>,
+    pruning: Option<Pruning>,
+    /// Made with the first pruning table, if positions have inverses.
+    premoves: Option<Premoves>,
+    /// For listing solutions that are not shortest: the tidy sequences, and their premoves.
+    tidy: Option<(CanonicalSequences, Option<Premoves>)>,
     table_cache: TableCache,
     costs: CostModel,
     wanted: usize,
@@ -138,7 +144,9 @@ impl Optimal {
             positions: setting.positions.to_f64().unwrap_or(f64::MAX).min(f64::MAX),
             memory: setting.memory.saturating_sub(move_table_bytes).max(LEAST_MEMORY) as f64,
             wanted: setting.wanted,
-            patterns: Vec::new(),
+            pruning: None,
+            premoves: None,
+            tidy: None,
             costs: CostModel::default(),
             reduced,
             terms,
@@ -158,20 +166,18 @@ impl Optimal {
         weight: f64,
         control: &Control,
     ) -> Vec<Finding> {
-        let start = |scramble: &&Transformation| {
-            let scramble = self.reduced.restrict(scramble);
-            Start { key: self.move_table.key(self.position(&scramble)), scramble }
-        };
-        let starts: Vec<Start> = scrambles.par_iter().with_min_len(256).map(start).collect();
+        let start = |scramble: &&Transformation| self.move_table.key(self.position(scramble));
+        let starts: Vec<_> = scrambles.par_iter().with_min_len(256).map(start).collect();
         let mut findings = vec![Finding { lower_bound: 0, paths: Vec::new() }; starts.len()];
         let mut open = (0..starts.len()).collect_vec();
         let mut length = 0;
         while !open.is_empty() && length <= max_depth && control.go_on().is_ok() {
-            let unsolved = open.iter().map(|&index| &starts[index]).collect_vec();
-            let (solutions, next) = match self.prepare(length, open.len(), weight, control) {
+            let unsolved = open.iter().map(|&index| &starts[index][..]).collect_vec();
+            let (solutions, next) = match self.prepare(length, (open.len(), weight), true, control)
+            {
                 Some(table) => {
                     let positions =
-                        unsolved.iter().map(|it| self.position(&it.scramble)).collect_vec();
+                        open.iter().map(|&index| self.position(scrambles[index])).collect_vec();
                     table.solve(&self.terms, &positions, [max_depth, self.wanted], control)
                 }
                 None => {
@@ -191,25 +197,63 @@ impl Optimal {
         findings
     }
 
-    fn round<'a>(&'a self, length: usize, control: &'a Control) -> Round<'a> {
-        let Self { move_table, canonical, perimeter, patterns, wanted, .. } = self;
-        let nanoseconds = self.walk_nanoseconds(length, perimeter.radius(), patterns);
-        let (wanted, nodes) = (*wanted, 0.into());
-        Round {
-            move_table,
+    /// Hands `visit` every solution of `length` in which each term may follow the one before it, in
+    /// term order. Tables are sized for so many `later` positions too.
+    pub(super) fn stream(
+        &mut self,
+        scramble: &Transformation,
+        (length, later): (usize, usize),
+        tidy: &Tidy,
+        visit: &mut dyn FnMut(Path) -> ControlFlow<()>,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        self.prepare(length, (1, 1.0 + later as f64), false, control);
+        if self.tidy.is_none() {
+            let canonical =
+                CanonicalSequences::of_pairs(self.terms.len(), |a, b| tidy.may_follow(a, b));
+            let premoves = self.premoves_for(&canonical);
+            self.tidy = Some((canonical, premoves));
+        }
+        let (canonical, premoves) = self.tidy.as_ref().expect("it was just made");
+        let round = Round {
             canonical,
-            perimeter,
-            patterns,
+            premoves: premoves.as_ref(),
+            is_shortest: false,
+            wanted: usize::MAX,
+            ..self.round(length, control)
+        };
+        round.stream(&self.move_table.key(self.position(scramble)), visit)
+    }
+
+    /// `None` unless each position has an inverse, at the same distance.
+    fn premoves_for(&self, canonical: &CanonicalSequences) -> Option<Premoves> {
+        let has_inverse = self.goals.len() == 1
+            && crate::tells_all_apart(&self.reduced)
+            && is_two_way(&self.terms);
+        has_inverse.then(|| Premoves::new(&self.move_table, &self.terms, canonical))?
+    }
+
+    fn round<'a>(&'a self, length: usize, control: &'a Control) -> Round<'a> {
+        let pruning = self.useful_pruning(length);
+        let radius = self.perimeter.radius();
+        Round {
+            move_table: &self.move_table,
+            canonical: &self.canonical,
+            perimeter: &self.perimeter,
+            pruning,
+            premoves: self.premoves.as_ref(),
             length,
-            wanted,
-            nanoseconds,
+            is_shortest: true,
+            wanted: self.wanted,
+            nanoseconds: self.walk(length, radius, pruning.map(|it| &it.shares)).nanoseconds,
             control,
-            nodes,
+            nodes: 0.into(),
         }
     }
 
+    /// What `scramble`, of the whole puzzle, makes of the reduced one.
     fn position(&self, scramble: &Transformation) -> Position {
-        self.reduced.coloring.apply(&self.reduced.coloring.solved, scramble)
+        self.reduced.coloring.apply(&self.reduced.coloring.solved, &self.reduced.restrict(scramble))
     }
 
     fn group(&self) -> Group {
@@ -218,7 +262,7 @@ impl Optimal {
 }
 
 /// Every recoloring of the solved position, unless there are over `limit`.
-fn recolorings(coloring: &Coloring, limit: usize) -> Option<Vec<Position>> {
+pub(crate) fn recolorings(coloring: &Coloring, limit: usize) -> Option<Vec<Position>> {
     let mut all = vec![coloring.solved.clone()];
     for set in &coloring.interchangeable {
         let orders = set.iter().permutations(set.len());

@@ -8,11 +8,11 @@ use puzzengine_search::keys::MoveTable;
 use puzzengine_search::store::Words;
 use rayon::prelude::*;
 
-use super::canonical::CanonicalSequences;
 use super::core::Core;
 use super::filter::Probes;
 use super::table_cache::{TableCache, Wanted};
 use super::walker::Walker;
+use crate::canonical::CanonicalSequences;
 
 /// The bits for each key of a sphere. Where there are many terms, a stray key has more chances
 /// to go on, so it needs more.
@@ -71,9 +71,17 @@ impl Perimeter {
         self.spheres.len() - 1
     }
 
-    /// A filter that passes every position at `distance`, if that is within the radius.
-    pub(super) fn sphere(&self, distance: usize) -> Option<&[u64]> {
-        self.spheres.get(distance).map(|words| &**words)
+    /// For each distance within the radius, a filter that passes every position there.
+    pub(super) fn spheres(&self) -> &[Words] {
+        &self.spheres
+    }
+
+    /// Gives up its outer spheres until it takes no more than `bytes`, as far as it can.
+    pub(super) fn shrink_to(&mut self, bytes: f64) {
+        while self.bytes() > bytes && self.radius() > self.core.depth() {
+            self.spheres.pop();
+            (self.next_size, self.is_full) = (self.count(self.spheres.len()), false);
+        }
     }
 
     pub(super) fn is_goal(&self, key: &[u64]) -> bool {
@@ -123,7 +131,7 @@ impl Perimeter {
     fn wanted(&self, words: usize) -> Wanted {
         Wanted {
             content: format!("positions at distance {}", self.spheres.len()),
-            variant: 0,
+            variant: words as u128,
             words,
             nanoseconds: SPHERE_NANOSECONDS
                 + FILLING_FACTOR * self.next_size * self.move_table.nanoseconds(),
@@ -153,7 +161,7 @@ impl Perimeter {
             loop {
                 control.go_on()?;
                 if walker.remaining() == 0 {
-                    probes.add(sphere, &walker.newest().1.keys, words);
+                    probes.add(sphere, &walker.newest().keys, words);
                 }
                 if !walker.advance() {
                     meter.tick();

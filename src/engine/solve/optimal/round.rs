@@ -3,39 +3,39 @@
 //! A task is a position and a beginning. Tasks are handed out in order and their solutions are put
 //! together in order, so the threads have no say in the result.
 
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 use puzzengine_model::lean::LeanSorted;
-use puzzengine_model::{Activity, Control, Stop, Transformation};
+use puzzengine_model::{Activity, Control, Stop};
 use puzzengine_search::keys::MoveTable;
-use puzzengine_search::space::Mover;
 use rayon::prelude::*;
 
 use super::Path;
-use super::canonical::{CanonicalSequences, Edge};
 use super::filter::Probes;
-use super::pattern::Pattern;
 use super::perimeter::Perimeter;
-use super::walker::{Layer, Walker};
+use super::pruning::{Probing, Pruning};
+use super::walker::{Premoves, Walker};
+use crate::canonical::{CanonicalSequences, Edge};
 
 /// A position is cut into tasks of about this length, but not into more than so many.
 const TASK_NANOSECONDS: f64 = 300_000.0;
-const MAX_BEGINNINGS: f64 = 20_000.0;
-
-/// A position that has no shorter solution than the round's length.
-pub(super) struct Start {
-    pub scramble: Transformation,
-    pub key: Vec<u64>,
-}
+const MAX_BEGINNINGS: f64 = 50_000.0;
+/// Solutions are handed on after so many tasks for each thread.
+const TASKS_AT_ONCE: usize = 16;
 
 pub(super) struct Round<'a> {
     pub move_table: &'a MoveTable,
     pub canonical: &'a CanonicalSequences,
     pub perimeter: &'a Perimeter,
-    pub patterns: &'a [Pattern],
+    pub pruning: Option<&'a Pruning>,
+    /// They are used if the pruning table sees inverses.
+    pub premoves: Option<&'a Premoves>,
     pub length: usize,
+    /// Whether the positions have no shorter solution.
+    pub is_shortest: bool,
     /// The most solutions that a position needs.
     pub wanted: usize,
     /// What one position is expected to take.
@@ -62,13 +62,12 @@ struct Worker<'a> {
     round: &'a Round<'a>,
     walker: Walker<'a>,
     probes: Probes,
-    movers: Vec<Mover<'a>>,
-    neighbours: Vec<u64>,
+    probing: Probing,
 }
 
 impl Round<'_> {
     /// The first solutions of each of `starts`. After an interrupt, only of the first few.
-    pub(super) fn run(&self, starts: &[&Start]) -> Vec<Vec<Path>> {
+    pub(super) fn run(&self, starts: &[&[u64]]) -> Vec<Vec<Path>> {
         let beginnings = self.beginnings();
         let found = starts.iter().map(|_| (0, Vec::new())).collect();
         let queue =
@@ -110,10 +109,37 @@ impl Round<'_> {
         found.into_iter().take(unfinished).map(in_order).collect()
     }
 
+    /// Hands `visit` every solution of `start`, in term order and soon after it is found.
+    pub(super) fn stream(
+        &self,
+        start: &[u64],
+        visit: &mut dyn FnMut(Path) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        let (beginnings, at_once) =
+            (self.beginnings(), TASKS_AT_ONCE * rayon::current_num_threads());
+        let activity = Activity::Listing { length: self.length };
+        let meter = self.control.meter(activity, beginnings.len().div_ceil(at_once));
+        for tasks in beginnings.chunks(at_once) {
+            let search =
+                |worker: &mut _, beginning: &'_ Vec<Edge>| Worker::search(worker, start, beginning);
+            let found: Vec<_> = tasks.par_iter().map_init(|| Worker::new(self), search).collect();
+            for paths in found {
+                if paths?.into_iter().try_for_each(&mut *visit).is_break() {
+                    return Ok(());
+                }
+            }
+            meter.tick();
+        }
+        Ok(())
+    }
+
     fn beginnings(&self) -> Vec<Vec<Edge>> {
         let most = (self.nanoseconds / TASK_NANOSECONDS).min(MAX_BEGINNINGS);
         let counts = self.canonical.counts(&[CanonicalSequences::START]).skip(1);
-        let outside = self.length.saturating_sub(self.perimeter.radius() + 1);
+        // Near the pruning table's depth, the walk should be free to choose its end.
+        let near =
+            self.pruning.map_or(0, |it| it.shares.depth + 1).max(self.perimeter.radius() + 1);
+        let outside = self.length.saturating_sub(near);
         let length = counts.take(outside).take_while(|&count| count > 0.0 && count <= most).count();
         self.canonical.sequences(length)
     }
@@ -132,73 +158,43 @@ impl Queue {
 
 impl<'a> Worker<'a> {
     fn new(round: &'a Round<'a>) -> Self {
-        Self {
-            round,
-            walker: Walker::new(round.move_table, round.canonical),
-            probes: Probes::default(),
-            movers: round.patterns.iter().map(Pattern::mover).collect(),
-            neighbours: Vec::new(),
-        }
+        let mut walker = Walker::new(round.move_table, round.canonical);
+        let sees_inverses = round.pruning.is_some_and(|it| it.shares.has_inverse);
+        let premoves = round.premoves.filter(|_| sees_inverses);
+        walker.two_ended = premoves.map(|it| (it, round.perimeter.radius()));
+        Self { round, walker, probes: Probes::default(), probing: Probing::default() }
     }
 
-    /// No solution is shorter, so a node on the way lies at exactly the distance that remains.
-    fn search(&mut self, start: &Start, beginning: &'a [Edge]) -> Result<Vec<Path>, Stop> {
-        let &Round { perimeter, patterns, length, wanted, control, .. } = self.round;
-        let (words, mut paths) = (start.key.len(), Vec::new());
-        let first = self.walker.start(&start.key, &[CanonicalSequences::START], beginning, length);
-        first.ordinals.extend(patterns.iter().map(|pattern| pattern.ordinal(&start.scramble)));
-        let mut nodes = 0;
+    fn search(&mut self, start: &[u64], beginning: &[Edge]) -> Result<Vec<Path>, Stop> {
+        let &Round { perimeter, pruning, length, wanted, control, .. } = self.round;
+        let (words, mut paths, mut nodes) = (start.len(), Vec::new(), 0);
+        let is_in_order = self.walker.two_ended.is_none();
+        self.walker.start(start, &[CanonicalSequences::START], beginning, length);
         loop {
             control.go_on()?;
-            let remaining = self.walker.remaining();
+            let (remaining, spheres) = (self.walker.remaining(), perimeter.spheres());
+            let layer = self.walker.newest();
             if remaining >= perimeter.radius() {
-                nodes += self.walker.newest().1.steps.len();
+                nodes += layer.steps.len();
             }
-            match perimeter.sphere(remaining) {
-                Some(sphere) => self.probes.sift(sphere, self.walker.newest().1, words),
-                None if patterns.is_empty() => {}
-                None => self.prune(remaining),
+            match (spheres.get(remaining), pruning.filter(|it| it.shares.is_probed(remaining))) {
+                // A node on a shortest way lies at exactly the distance that remains.
+                (Some(sphere), _) if self.round.is_shortest => {
+                    self.probes.sift(sphere, layer, words)
+                }
+                (Some(_), _) => self.probes.sift_all(&spheres[..=remaining], layer, words),
+                (None, Some(pruning)) => pruning.prune(layer, remaining, &mut self.probing),
+                (None, None) => {}
             }
             if remaining == 0 {
-                let keys = self.walker.newest().1.keys.chunks_exact(words);
+                let keys = layer.keys.chunks_exact(words);
                 let solved = keys.positions(|key| perimeter.is_goal(key)).collect_vec();
                 paths.extend(solved.into_iter().map(|node| self.walker.path(node)));
             }
-            if paths.len() >= wanted || !self.walker.advance() {
+            if (paths.len() >= wanted && is_in_order) || !self.walker.advance() {
                 self.round.nodes.fetch_add(nodes, Ordering::Relaxed);
-                return Ok(paths);
+                return Ok(paths.into_iter().lean_sorted().collect());
             }
         }
-    }
-
-    /// Gives the newest layer its ordinals, and drops the nodes that a pruning table rules out.
-    fn prune(&mut self, remaining: usize) {
-        let (Round { patterns, canonical, .. }, (parents, layer)) =
-            (self.round, self.walker.newest());
-        if let Some(Layer { ordinals: parent_ordinals, .. }) = parents {
-            let terms = self.round.move_table.terms().len();
-            for siblings in layer.steps.chunk_by(|a, b| a.parent == b.parent) {
-                let ordinals = &parent_ordinals[siblings[0].parent as usize * patterns.len()..];
-                self.neighbours.clear();
-                for (mover, &ordinal) in self.movers.iter_mut().zip(ordinals) {
-                    mover.append_neighbours(ordinal, &mut self.neighbours);
-                }
-                for step in siblings {
-                    for (pattern, ordinals) in patterns.iter().zip(self.neighbours.chunks(terms)) {
-                        let ordinal = ordinals[canonical.term(step.edge)];
-                        if remaining <= pattern.depth() {
-                            pattern.prefetch(ordinal);
-                        }
-                        layer.ordinals.push(ordinal);
-                    }
-                }
-            }
-        }
-        layer.retain(|_, ordinals| {
-            patterns
-                .iter()
-                .zip(ordinals)
-                .all(|(pattern, &ordinal)| pattern.allows(ordinal, remaining))
-        });
     }
 }

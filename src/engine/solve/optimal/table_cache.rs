@@ -6,7 +6,7 @@ use puzzengine_search::store::{Cache, Label, Words, fingerprint};
 
 /// A table is kept if it is expected to take this long on one thread.
 const SLOW_NANOSECONDS: f64 = 2e8;
-const NANOSECONDS_TO_LOAD_A_WORD: f64 = 4.0;
+pub(super) const NANOSECONDS_TO_LOAD_A_WORD: f64 = 4.0;
 
 /// The tables of one reduced puzzle and metric.
 pub(super) struct TableCache {
@@ -20,7 +20,7 @@ pub(super) struct TableCache {
 /// A table that a search could use.
 pub(super) struct Wanted {
     pub content: String,
-    /// Tells apart tables of one content.
+    /// Tells apart tables of one content, whatever their sizes.
     pub variant: u128,
     pub words: usize,
     /// What building it would take.
@@ -40,6 +40,13 @@ impl TableCache {
         let meaning = fingerprint((program, &reduced.twists, &reduced.coloring, terms_and_goals));
         let [puzzle, metric] = names.map(String::from);
         Self { cache, meaning, puzzle, metric, slow_nanoseconds: SLOW_NANOSECONDS }
+    }
+
+    /// What the cache says that it holds for a puzzle of this name. It may be of other moves.
+    pub(super) fn contents(&self) -> Vec<String> {
+        let listed = self.cache.iter().flat_map(|cache| cache.list().unwrap_or_default());
+        let labels = listed.filter_map(|it| it.label).filter(|it| it.puzzle == self.puzzle);
+        labels.map(|label| label.content).collect()
     }
 
     /// What [`Self::fetch`] is expected to take.
@@ -84,6 +91,6 @@ impl TableCache {
 
     fn place(&self, wanted: &Wanted) -> Option<(&Cache, u128)> {
         let cache = self.cache.as_ref().filter(|_| wanted.nanoseconds >= self.slow_nanoseconds)?;
-        Some((cache, fingerprint((self.meaning, &wanted.content, wanted.variant, wanted.words))))
+        Some((cache, fingerprint((self.meaning, &wanted.content, wanted.variant))))
     }
 }

@@ -1,9 +1,13 @@
 //! Visits the sequences of one length depth first and in term order, some hundreds at a time, so
 //! that their look-ups can wait for memory together.
+//!
+//! A *two-ended* walk may also choose the last term that is still open, in place of the first. It
+//! takes the end at which fewer terms are possible, and so visits the sequences in no order.
 
+use puzzengine_model::Transformation;
 use puzzengine_search::keys::{MoveTable, Scratch};
 
-use super::canonical::{CanonicalSequences, Edge};
+use crate::canonical::{CanonicalSequences, Edge};
 
 /// About how many nodes a layer is filled with.
 const LAYER_NODES: usize = 512;
@@ -18,7 +22,35 @@ pub(super) struct Walker<'a> {
     depth: usize,
     length: usize,
     /// What every sequence begins with.
-    beginning: &'a [Edge],
+    beginning: Vec<Edge>,
+    /// The means to walk from both ends, while more than so many terms are open.
+    pub two_ended: Option<(&'a Premoves, usize)>,
+    terms: Vec<u32>,
+}
+
+/// What choosing a solution's last term does. If `w t` solves a position, `w` solves what `t` and
+/// then the scramble make.
+pub(super) struct Premoves {
+    move_table: MoveTable,
+    /// For each term, a bit for each that may come before it. All terms follow at the end.
+    before: Vec<u64>,
+}
+
+impl Premoves {
+    /// `None` if the terms are too many, or the puzzle too large.
+    pub(super) fn new(
+        move_table: &MoveTable,
+        terms: &[Transformation],
+        canonical: &CanonicalSequences,
+    ) -> Option<Self> {
+        (1..=u64::BITS as usize).contains(&terms.len()).then_some(())?;
+        let mut before = vec![0; terms.len()];
+        for pair in canonical.sequences(2) {
+            before[canonical.term(pair[1])] |= 1 << canonical.term(pair[0]);
+        }
+        before.push(u64::MAX >> (u64::BITS as usize - terms.len()));
+        Some(Self { move_table: move_table.premoving(terms)?, before })
+    }
 }
 
 /// Some nodes of one depth, in term order.
@@ -26,8 +58,8 @@ pub(super) struct Walker<'a> {
 pub(super) struct Layer {
     pub keys: Vec<u64>,
     pub steps: Vec<Origin>,
-    /// For each node, its ordinal in each pruning table, while those are in use.
-    pub ordinals: Vec<u64>,
+    /// One for each node, while the walk is two-ended.
+    pub ends: Vec<Ends>,
     /// How many of the nodes have had their children made.
     expanded: usize,
 }
@@ -39,58 +71,80 @@ pub(super) struct Origin {
     pub edge: Edge,
 }
 
+/// What a node of a two-ended walk knows of the terms that are still open.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ends {
+    /// A bit for each term that cannot be the first of them, and for each that cannot be the last.
+    pub barred: [u64; 2],
+    /// How near to solved the pruning table finds the position, and its inverse.
+    pub nearness: [u8; 2],
+    /// The term that follows them, and whether it was this node that chose it.
+    following: u8,
+    is_premove: bool,
+}
+
 impl Layer {
     fn clear(&mut self) {
         self.keys.clear();
         self.steps.clear();
-        self.ordinals.clear();
+        self.ends.clear();
         self.expanded = 0;
     }
 
-    /// Keeps the nodes for whose number and ordinals `keep` holds.
+    /// Keeps only these `nodes`, which ascend.
     #[inline(always)]
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(usize, &[u64]) -> bool) {
-        let nodes = self.steps.len().max(1);
-        let (words, tables, mut kept) = (self.keys.len() / nodes, self.ordinals.len() / nodes, 0);
-        for node in 0..self.steps.len() {
-            let ordinals = node * tables..(node + 1) * tables;
-            if keep(node, &self.ordinals[ordinals.clone()]) {
-                self.keys.copy_within(node * words..(node + 1) * words, kept * words);
-                self.ordinals.copy_within(ordinals, kept * tables);
-                self.steps[kept] = self.steps[node];
-                kept += 1;
+    pub(super) fn keep(&mut self, nodes: impl Iterator<Item = usize>) {
+        let (words, mut kept) = (self.keys.len() / self.steps.len().max(1), 0);
+        for node in nodes {
+            self.keys.copy_within(node * words..(node + 1) * words, kept * words);
+            self.steps[kept] = self.steps[node];
+            if let Some(&ends) = self.ends.get(node) {
+                self.ends[kept] = ends;
             }
+            kept += 1;
         }
         self.keys.truncate(kept * words);
-        self.ordinals.truncate(kept * tables);
+        self.ends.truncate(kept);
         self.steps.truncate(kept);
     }
 }
 
 impl<'a> Walker<'a> {
     pub(super) fn new(move_table: &'a MoveTable, canonical: &'a CanonicalSequences) -> Self {
-        let (scratch, layers) = (Scratch::default(), Vec::new());
-        Self { move_table, canonical, scratch, layers, depth: 0, length: 0, beginning: &[] }
+        Self {
+            move_table,
+            canonical,
+            scratch: Scratch::default(),
+            layers: Vec::new(),
+            depth: 0,
+            length: 0,
+            beginning: Vec::new(),
+            two_ended: None,
+            terms: Vec::new(),
+        }
     }
 
-    /// Begins a walk of `length` terms from `keys`, which were reached by `edges`. Gives their
-    /// layer.
+    /// Begins a walk of `length` terms from `keys`, which were reached by `edges`.
     pub(super) fn start(
         &mut self,
         keys: &[u64],
         edges: &[Edge],
-        beginning: &'a [Edge],
+        beginning: &[Edge],
         length: usize,
-    ) -> &mut Layer {
+    ) {
         if self.layers.len() <= length {
             self.layers.resize_with(length + 1, Layer::default);
         }
-        (self.depth, self.length, self.beginning) = (0, length, beginning);
+        (self.depth, self.length) = (0, length);
+        beginning.clone_into(&mut self.beginning);
         let first = &mut self.layers[0];
         first.clear();
         first.keys.extend_from_slice(keys);
         first.steps.extend(edges.iter().map(|&edge| Origin { parent: 0, edge }));
-        first
+        if self.two_ended.is_some() {
+            let following = self.move_table.terms().len() as u8;
+            first.ends.resize(edges.len(), Ends { following, ..Ends::default() });
+        }
     }
 
     /// The number of terms left after the newest layer.
@@ -98,10 +152,8 @@ impl<'a> Walker<'a> {
         self.length - self.depth
     }
 
-    /// The newest layer, after the one that it was made from if there is one.
-    pub(super) fn newest(&mut self) -> (Option<&Layer>, &mut Layer) {
-        let (before, rest) = self.layers.split_at_mut(self.depth);
-        (before.last(), &mut rest[0])
+    pub(super) fn newest(&mut self) -> &mut Layer {
+        &mut self.layers[self.depth]
     }
 
     /// Makes the next layer, unless the walk is over.
@@ -114,10 +166,13 @@ impl<'a> Walker<'a> {
             let Some(above) = self.depth.checked_sub(1) else { return false };
             self.depth = above;
         }
-        match self.move_table.words() {
-            1 => self.expand(1),
-            2 => self.expand(2),
-            words => self.expand(words),
+        let premoves = self.two_ended.filter(|it| self.remaining() > it.1).map(|it| it.0);
+        match (self.move_table.words(), premoves) {
+            (1, None) => self.expand(1),
+            (2, None) => self.expand(2),
+            (words, None) => self.expand(words),
+            (2, Some(premoves)) => self.expand_either_end(2, premoves),
+            (words, Some(premoves)) => self.expand_either_end(words, premoves),
         }
         self.depth += 1;
         true
@@ -141,13 +196,59 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// The terms that lead to a node of the newest layer.
-    pub(super) fn path(&self, mut node: usize) -> Vec<usize> {
-        let mut terms = vec![0; self.depth];
-        for (term, layer) in terms.iter_mut().zip(&self.layers[1..=self.depth]).rev() {
-            let Origin { parent, edge } = layer.steps[node];
-            (*term, node) = (self.canonical.term(edge), parent as usize);
+    #[inline(always)]
+    fn expand_either_end(&mut self, words: usize, premoves: &Premoves) {
+        let Self { canonical, scratch, terms, .. } = self;
+        let [parents, children, ..] = &mut self.layers[self.depth..] else { return };
+        children.clear();
+        let forced = self.beginning.get(self.depth).map(|edge| edge.0..edge.0 + 1);
+        while parents.expanded < parents.steps.len() && children.steps.len() < LAYER_NODES / 2 {
+            let (parent, edge) = (parents.expanded as u32, parents.steps[parents.expanded].edge);
+            let Ends { barred, nearness, following, .. } = parents.ends[parents.expanded];
+            let key = &parents.keys[parents.expanded * words..][..words];
+            parents.expanded += 1;
+            let edges = forced.clone().unwrap_or(canonical.after(edge));
+            let firsts = canonical.terms(edges.clone()).iter().zip(edges);
+            let firsts = firsts.filter(|(term, _)| barred[0] >> **term & 1 == 0);
+            let mut lasts = premoves.before[usize::from(following)] & !barred[1];
+            terms.clear();
+            let at_back =
+                (lasts.count_ones() as usize, nearness[1]) < (firsts.clone().count(), nearness[0]);
+            if at_back && forced.is_none() {
+                while lasts != 0 {
+                    terms.push(lasts.trailing_zeros());
+                    lasts &= lasts - 1;
+                }
+                premoves.move_table.spread(key, terms, scratch, &mut children.keys);
+                children.steps.extend(terms.iter().map(|_| Origin { parent, edge }));
+                let ends = |&term: &u32| Ends {
+                    following: term as u8,
+                    is_premove: true,
+                    ..Ends::default()
+                };
+                children.ends.extend(terms.iter().map(ends));
+            } else {
+                for (&term, edge) in firsts {
+                    terms.push(term);
+                    children.steps.push(Origin { parent, edge: Edge(edge) });
+                }
+                self.move_table.spread(key, terms, scratch, &mut children.keys);
+                children.ends.resize(children.steps.len(), Ends { following, ..Ends::default() });
+            }
         }
-        terms
+    }
+
+    /// The whole sequence that a node of the last layer stands for.
+    pub(super) fn path(&self, mut node: usize) -> Vec<usize> {
+        let (mut front, mut back) = (Vec::new(), Vec::new());
+        for layer in self.layers[1..=self.depth].iter().rev() {
+            let Origin { parent, edge } = layer.steps[node];
+            match layer.ends.get(node).filter(|ends| ends.is_premove) {
+                Some(ends) => back.push(ends.following.into()),
+                None => front.push(self.canonical.term(edge)),
+            }
+            node = parent as usize;
+        }
+        front.into_iter().rev().chain(back).collect()
     }
 }

@@ -11,6 +11,7 @@ mod kernel;
 mod level;
 mod listing;
 mod memory;
+mod puller;
 mod record;
 mod row_order;
 mod schedule;
@@ -27,6 +28,7 @@ mod sheet_trials;
 mod trials;
 
 pub use memory::{MatrixSize, comfortable_bytes};
+pub use puller::Puller;
 pub use streamed::{LIST_DENSITY, StreamSize, StreamedSearch, Streaming};
 pub use unions::power_families;
 pub use vector::VectorPath;

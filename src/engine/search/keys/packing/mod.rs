@@ -126,7 +126,7 @@ impl Packing {
     }
 
     /// The word of `slot`'s field, and its bits there.
-    fn place(&self, slot: Slot) -> (usize, Range<u32>) {
+    pub fn place(&self, slot: Slot) -> (usize, Range<u32>) {
         let Field { word, shift, bits } = self.fields[slot.index()];
         (word, shift..shift + bits)
     }
@@ -169,7 +169,8 @@ impl Packing {
         first + u64::from(piece.twist)
     }
 
-    pub(crate) fn decode(&self, slot: Slot, code: u64) -> Piece {
+    /// The piece that has this `code` in `slot`'s field.
+    pub fn decode(&self, slot: Slot, code: u64) -> Piece {
         let kinds = &self.alphabet(slot).kinds;
         let (piece, first) = kinds[kinds.partition_point(|&(_, first)| first <= code) - 1];
         Piece { twist: (code - first) as u32, ..piece }

@@ -45,7 +45,7 @@ pub struct ColumnMap {
 impl ColumnMap {
     pub const NO_COLUMN: u16 = u16::MAX;
 
-    pub(super) fn new(sources: Box<[u16]>, source_width: usize) -> Self {
+    pub(crate) fn new(sources: Box<[u16]>, source_width: usize) -> Self {
         let beyond = |found: bool, &source: &u16| found | (usize::from(source) >= source_width);
         let pairs = sources.iter().fold(false, beyond).then(|| {
             let pairs = (0..u16::MAX).zip(sources.iter().copied());
@@ -117,7 +117,7 @@ pub struct ColumnMaps {
 }
 
 impl ColumnMaps {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             maps: vec![ColumnMap::default(); 2],
             inverses: vec![MapId::NONE, MapId::IDENTITY],
@@ -200,7 +200,7 @@ impl ColumnMaps {
     }
 
     /// Adds `maps` and their inverses, and gives the numbers of the former.
-    pub(super) fn add(&mut self, maps: Vec<ColumnMap>) -> Vec<MapId> {
+    pub(crate) fn add(&mut self, maps: Vec<ColumnMap>) -> Vec<MapId> {
         let ids = self.intern(maps);
         let new = self.inverses.len()..self.maps.len();
         let inverses = self.intern(par_map(&self.maps[new.clone()], ColumnMap::inverse));

@@ -34,7 +34,7 @@ impl VectorPath {
     }
 
     /// All that this CPU has, the fastest last.
-    pub(super) fn all() -> Vec<Self> {
+    pub fn all() -> Vec<Self> {
         let found = [
             Some(Instructions::Portable),
             #[cfg(target_arch = "x86_64")]
@@ -47,7 +47,7 @@ impl VectorPath {
 
     /// Lets `work`, which must be inlined, use this path's instructions.
     #[inline(always)]
-    pub(super) fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+    pub fn enable<T>(self, work: impl FnOnce() -> T) -> T {
         match self.0 {
             Instructions::Portable => work(),
             // SAFETY: this path exists only where the CPU has these features.

@@ -17,10 +17,10 @@ const MAX_COUNT: f64 = 1e200;
 
 /// A term that may be done in some state. It also stands for the state that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Edge(pub u32);
+pub(crate) struct Edge(pub u32);
 
 /// A finite automaton over a metric's terms.
-pub(super) struct CanonicalSequences {
+pub(crate) struct CanonicalSequences {
     /// For each edge, its term and its state. Those of a state lie together, in term order.
     terms: Vec<u32>,
     states: Vec<u32>,
@@ -29,11 +29,11 @@ pub(super) struct CanonicalSequences {
 
 impl CanonicalSequences {
     /// The edge that every sequence has behind it.
-    pub(super) const START: Edge = Edge(0);
+    pub(crate) const START: Edge = Edge(0);
 
     /// With `keeps_ties`, a sequence is ruled out only by a shorter one, so every shortest solution
     /// stays.
-    pub(super) fn new(terms: &[Transformation], keeps_ties: bool) -> Self {
+    pub(crate) fn new(terms: &[Transformation], keeps_ties: bool) -> Self {
         // At first each sequence that is kept has the number of its last edge, and its own state.
         let mut canonical = Self { terms: vec![u32::MAX], states: vec![0], edges_of: Vec::new() };
         let Some(twists) = terms.first().map(Transformation::twists) else {
@@ -81,23 +81,37 @@ impl CanonicalSequences {
         canonical
     }
 
+    /// The sequences of so many `terms` in which each `may_follow` the one before it.
+    pub(crate) fn of_pairs(terms: usize, may_follow: impl Fn(usize, usize) -> bool) -> Self {
+        let mut canonical = Self { terms: vec![u32::MAX], states: vec![0], edges_of: Vec::new() };
+        for state in 0..=terms {
+            let start = canonical.terms.len() as u32;
+            for term in (0..terms).filter(|&term| state == 0 || may_follow(state - 1, term)) {
+                canonical.terms.push(term as u32);
+                canonical.states.push(term as u32 + 1);
+            }
+            canonical.edges_of.push(start..canonical.terms.len() as u32);
+        }
+        canonical
+    }
+
     /// The numbers of the edges that may follow `edge`.
     #[inline(always)]
-    pub(super) fn after(&self, edge: Edge) -> Range<u32> {
+    pub(crate) fn after(&self, edge: Edge) -> Range<u32> {
         self.edges_of[self.states[edge.0 as usize] as usize].clone()
     }
 
     #[inline(always)]
-    pub(super) fn terms(&self, edges: Range<u32>) -> &[u32] {
+    pub(crate) fn terms(&self, edges: Range<u32>) -> &[u32] {
         &self.terms[edges.start as usize..edges.end as usize]
     }
 
-    pub(super) fn term(&self, edge: Edge) -> usize {
+    pub(crate) fn term(&self, edge: Edge) -> usize {
         self.terms[edge.0 as usize] as usize
     }
 
     /// The number of sequences that go on from any of `edges` for 0 terms, for 1, and so on.
-    pub(super) fn counts(&self, edges: &[Edge]) -> impl Iterator<Item = f64> + use<'_> {
+    pub(crate) fn counts(&self, edges: &[Edge]) -> impl Iterator<Item = f64> + use<'_> {
         let mut first = vec![0.0; self.edges_of.len()];
         edges.iter().for_each(|edge| first[self.states[edge.0 as usize] as usize] += 1.0);
         let next = |by_state: &Vec<f64>| {
@@ -114,7 +128,7 @@ impl CanonicalSequences {
     }
 
     /// The edges of every sequence of `length` terms, in term order.
-    pub(super) fn sequences(&self, length: usize) -> Vec<Vec<Edge>> {
+    pub(crate) fn sequences(&self, length: usize) -> Vec<Vec<Edge>> {
         let longer = |sequence: &Vec<Edge>| -> Vec<Vec<Edge>> {
             let edges = self.after(sequence.last().copied().unwrap_or(Self::START));
             edges.map(|edge| [sequence.as_slice(), &[Edge(edge)]].concat()).collect()

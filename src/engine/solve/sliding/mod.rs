@@ -1,0 +1,155 @@
+//! Shortest solutions of sliding puzzles, by IDA* with additive tables, as Korf and Felner found them.
+//!
+//! Each term moves one tile (`tray`). A `table` counts only the slides of its own few tiles, so the
+//! tables of a *partition* of the tiles add up to a lower bound. Two partitions are asked (`walk`).
+
+mod table;
+mod tray;
+mod walk;
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use itertools::Itertools;
+use puzzengine_group::Homing;
+use puzzengine_model::lean::par_map;
+use puzzengine_model::{Activity, Control, Position, Puzzle, Stop};
+
+use crate::listing::Visitor;
+use crate::optimal::Finding;
+use table::Table;
+use tray::Tray;
+use walk::Walk;
+
+const PARTITIONS: usize = 2;
+/// The most cells of the first tables, and the nodes after which a search gives up unasked.
+const FIRST_CELLS: f64 = 1.2e6;
+const USUAL_NODES: u64 = 20_000_000;
+/// A cell takes so many bytes while its table is filled, and as long as so many nodes.
+const BYTES_PER_CELL: f64 = 1.5;
+const NODES_PER_CELL: f64 = 0.5;
+
+pub(crate) struct Sliding {
+    tray: Tray,
+    partitions: Vec<Vec<Table>>,
+    /// The most tiles in one table.
+    size: usize,
+}
+
+/// A position that can be solved, with its shape.
+pub(crate) type Start<'a> = (usize, &'a Position);
+
+impl Sliding {
+    /// `None` if the puzzle is not a sliding one, or too large for a table of two tiles.
+    pub(crate) fn new(
+        puzzle: &Puzzle,
+        homing: &Homing,
+        goals: &[Position],
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
+        let Some(tray) = Tray::new(puzzle, homing, goals) else { return Ok(None) };
+        let mut sliding = Self { tray, partitions: Vec::new(), size: 0 };
+        let fits =
+            |&size: &usize| sliding.cells(size) <= FIRST_CELLS && sliding.fits(size, control);
+        let Some(size) = (2..=sliding.tray.tiles.len()).take_while(fits).last() else {
+            return Ok(None);
+        };
+        sliding.build(size, control)?;
+        Ok(Some(sliding))
+    }
+
+    fn cells(&self, size: usize) -> f64 {
+        self.tray.exits.len() as f64 * (self.tray.slots as f64).powi(size as i32)
+    }
+
+    fn all_cells(&self, size: usize) -> f64 {
+        (PARTITIONS * (self.tray.tiles.len() / size + 1)) as f64 * self.cells(size)
+    }
+
+    fn fits(&self, size: usize, control: &Control) -> bool {
+        self.cells(size) < f64::from(u32::MAX)
+            && self.all_cells(size) * BYTES_PER_CELL < control.room() as f64 / 2.0
+    }
+
+    fn build(&mut self, size: usize, control: &Control) -> Result<(), Stop> {
+        control.report(Activity::Pattern { entries: self.cells(size) as u64 }, 0.0);
+        let groups = [false, true].map(|it| self.tray.partition(size, it));
+        let tables = par_map(groups.concat(), |tiles| Table::new(&self.tray, tiles, control));
+        let mut tables: Vec<Table> = tables.into_iter().try_collect()?;
+        let second = tables.split_off(groups[0].len());
+        (self.partitions, self.size) = (vec![tables, second], size);
+        Ok(())
+    }
+
+    /// The first `wanted` shortest solutions of each start within `max_depth`, among those that
+    /// `solve` it. If it `insists`, tables grow as they pay for so many `later` positions too.
+    /// Otherwise a fixed amount of work is done.
+    pub(crate) fn solve(
+        &mut self,
+        starts: &[Start],
+        solve: &(dyn Fn(&Position, &[usize]) -> bool + Sync),
+        (max_depth, wanted): (usize, usize),
+        (insists, later): (bool, usize),
+        control: &Control,
+    ) -> Vec<Finding> {
+        let mut findings = vec![Finding { lower_bound: 0, paths: Vec::new() }; starts.len()];
+        loop {
+            let larger = Some(self.size + 1)
+                .filter(|&it| it <= self.tray.tiles.len() && self.fits(it, control));
+            let worth =
+                |size| NODES_PER_CELL * self.all_cells(size) / (starts.len() + later) as f64;
+            let nodes =
+                if insists { larger.map_or(u64::MAX, |it| worth(it) as u64) } else { USUAL_NODES };
+            let is_open = |it: &Finding| it.paths.is_empty() && it.lower_bound <= max_depth;
+            let open = findings.iter().filter(|it| is_open(it)).count();
+            let length = findings.iter().filter(|it| is_open(it)).map(|it| it.lower_bound).min();
+            let meter = control
+                .meter(Activity::Round { length: length.unwrap_or(0), positions: open }, open);
+            // What easy positions leave of their work goes to the hard ones.
+            let nodes = if insists {
+                nodes.saturating_mul((starts.len() / open.max(1)) as u64)
+            } else {
+                nodes
+            };
+            par_map(
+                findings.iter_mut().zip(starts).filter(|it| is_open(it.0)),
+                |(finding, &start)| {
+                    let mut walk = Walk::new(self, start, nodes, control);
+                    finding.lower_bound = finding.lower_bound.max(walk.lower_bound());
+                    while is_open(finding) {
+                        _ = walk.run(finding.lower_bound, &mut |path| {
+                            finding.paths.extend(solve(start.1, &path).then_some(path));
+                            if finding.paths.len() < wanted { Continue(()) } else { Break(()) }
+                        });
+                        if walk.nodes_left == 0 {
+                            finding.paths.clear();
+                            break;
+                        } else if finding.paths.is_empty() {
+                            finding.lower_bound = finding.lower_bound.saturating_add(walk.excess);
+                        }
+                    }
+                    meter.tick();
+                },
+            );
+            let still_open = findings.iter().filter(|it| is_open(it)).count();
+            if !insists || still_open == 0 || control.go_on().is_err() {
+                return findings;
+            } else if 2 * still_open > open
+                && larger.is_some_and(|it| self.build(it, control).is_err())
+            {
+                return findings;
+            }
+        }
+    }
+
+    /// Hands `visit` the sequences of one `length` that may solve `start`.
+    pub(crate) fn stream(
+        &self,
+        start: Start,
+        length: usize,
+        visit: &mut Visitor,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        _ = Walk::new(self, start, u64::MAX, control).run(length, visit);
+        control.go_on()
+    }
+}
