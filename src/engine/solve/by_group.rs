@@ -143,7 +143,7 @@ impl GroupSolver {
             let is_hopeful = |it: &&mut &mut Case| {
                 must_be_proven
                     || is_near(it)
-                    || it.upper_bound() < reach.typical
+                    || it.upper_bound() < reach.typical.saturating_sub(1)
                     || is_mostly_home(&it.scramble)
             };
             let hopeful = open.iter_mut().filter(is_hopeful).map(|it| &mut **it).collect();

@@ -36,6 +36,7 @@ const MAX_PRUNED_TWISTS: u32 = 64;
 /// The most of the memory that the perimeter may take, and that it may keep beside a pruning table.
 const PERIMETER_SHARE: f64 = 0.75;
 const KEPT_SHARE: f64 = 0.03;
+const LETDOWN_STEP: f64 = 1.0 / 128.0;
 /// The least and the most walks that a position is taken to need.
 const LEAST_WALKS: f64 = 0.3;
 const MOST_WALKS: f64 = 2.5;
@@ -48,7 +49,8 @@ pub(super) struct CostModel {
     /// What the rounds and their tables are thought to have taken.
     spent: f64,
     table: TableState,
-    /// By which factor the last large round had more nodes than its pruning table promised, less 1.
+    /// How far the last large round fell short of its pruning table's promise: 0 if not at all, and
+    /// 1 if nothing was pruned.
     letdown: f64,
     /// The pruning table that is best for each size that has been looked at.
     designs: Vec<(f64, Option<Design>)>,
@@ -141,15 +143,21 @@ impl Optimal {
         let probing = PROBE_NANOSECONDS + PROBE_SLOT_NANOSECONDS * self.reduced.twists.len() as f64;
         let mut walk = Walk { nodes: 0.0, nanoseconds: LAYER_NANOSECONDS };
         for left in radius..length {
-            let allowed =
-                shares.map_or(1.0, |it| it.allowed(left + 1) * (1.0 + self.costs.letdown));
-            let nodes = self.costs.sequences[length - left] * allowed.min(1.0);
+            let allowed = shares.map_or(1.0, |it| it.allowed(left + 1));
+            let nodes = self.costs.sequences[length - left] * allowed.powf(1.0 - self.costs.letdown);
             let is_probed = left > radius && shares.is_some_and(|it| it.is_probed(left));
             let each = self.move_table.nanoseconds() + if is_probed { probing } else { 0.0 };
             walk.nodes += nodes;
             walk.nanoseconds += LAYER_NANOSECONDS + nodes * each;
         }
         walk
+    }
+
+    /// The nanoseconds that a position took in the round before that of `length`.
+    pub(super) fn last_walk(&self, length: usize) -> f64 {
+        let length = length.saturating_sub(1);
+        let shares = self.useful_pruning(length).map(|it| &it.shares);
+        self.walk(length, self.perimeter.radius(), shares).nanoseconds
     }
 
     /// The pruning table, if it makes a round of `length` quicker.
@@ -160,21 +168,22 @@ impl Optimal {
             .filter(|it| self.costs.is_frozen || cost(Some(&it.shares)) < cost(None))
     }
 
-    /// Notes that a round of `length` made so many `nodes` for each position. The rule takes them
-    /// to be random, but a puzzle that mixes slowly keeps them near solved, where little is pruned.
+    /// Notes that a round of `length` made so many `nodes` for each position. The rule takes them to
+    /// be random, but little is pruned near solved, where an algorithm or a slowly mixing puzzle
+    /// keeps them.
     pub(super) fn learn(&mut self, length: usize, nodes: usize) {
-        let Some(pruning) = self.useful_pruning(length) else { return };
-        let expected = self.walk(length, self.perimeter.radius(), Some(&pruning.shares)).nodes;
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "length {length} nodes {nodes} expected {expected:.0} radius {}",
-                self.perimeter.radius()
-            );
+        let is_large = nodes as f64 * self.move_table.nanoseconds() > ROUND_NANOSECONDS;
+        let Some(shares) = self.useful_pruning(length).filter(|_| is_large).map(|it| it.shares.clone())
+        else {
+            return;
+        };
+        self.costs.letdown = 0.0;
+        while self.costs.letdown < 1.0 - LETDOWN_STEP
+            && self.walk(length, self.perimeter.radius(), Some(&shares)).nodes < nodes as f64
+        {
+            self.costs.letdown += LETDOWN_STEP;
         }
-        if nodes as f64 * self.move_table.nanoseconds() > ROUND_NANOSECONDS {
-            let factor = (1.0 + self.costs.letdown) * nodes as f64 / expected.max(1.0);
-            self.costs.letdown = (factor - 1.0).max(0.0);
-        }
+        if std::env::var_os("DBG").is_some() { eprintln!("length {length} nodes {nodes} letdown {} radius {}", self.costs.letdown, self.perimeter.radius()); }
     }
 
     /// How many walks a position is expected to need, counted in those of `length`. While most

@@ -5,7 +5,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use itertools::Itertools;
 use puzzengine_search::keys::hash;
 use puzzengine_search::store::{Words, prefetch};
 
@@ -28,7 +27,7 @@ impl Probes {
     pub(super) fn sift(&mut self, filter: &[u64], layer: &mut Layer, words: usize) {
         self.locate(filter, &layer.keys, words);
         let passes = |&(place, bits): &(usize, u64)| filter[place] & bits == bits;
-        layer.keep(self.0.iter().positions(passes));
+        layer.keep(|node| passes(&self.0[node]));
     }
 
     /// Drops nodes that are in none of `filters`.
@@ -40,7 +39,7 @@ impl Probes {
                 *passes |= filter[place] & bits == bits;
             }
         }
-        layer.keep(passes.into_iter().positions(|it| it));
+        layer.keep(|node| passes[node]);
     }
 
     #[inline(always)]

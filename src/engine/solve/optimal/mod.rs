@@ -11,6 +11,7 @@
 mod core;
 mod cost_model;
 mod filter;
+mod leaders;
 mod perimeter;
 mod pruning;
 mod reach;
@@ -22,15 +23,17 @@ mod tests;
 mod walker;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 use puzzengine_group::Group;
+use puzzengine_model::lean::LeanSort;
 use puzzengine_model::{Coloring, Control, Kind, Piece, Position, Stop, Transformation};
 use puzzengine_search::engines::is_two_way;
 use puzzengine_search::keys::MoveTable;
-use puzzengine_search::space::ReducedPuzzle;
+use puzzengine_search::space::{ReducedPuzzle, Symmetry};
 use puzzengine_search::store::Cache;
 use rayon::prelude::*;
 
@@ -48,6 +51,10 @@ use walker::Premoves;
 /// every position its canonical colors, which is what is done where there are more.
 const MAX_GOALS: usize = 5040;
 
+/// Where all pieces are told apart, up to so many goals are each a start instead. One goal keeps
+/// more symmetries, and lets a position be looked up by its inverse.
+const MAX_STARTS: usize = 64;
+
 /// With no room for a perimeter at all, even a small puzzle would take hours.
 const LEAST_MEMORY: u64 = 512 << 10;
 
@@ -61,11 +68,17 @@ pub(super) struct Optimal {
     generators: Vec<Transformation>,
     /// What makes each goal from the solved position, which is the first.
     goals: Vec<Transformation>,
+    /// What comes before a scramble to make each of its starts.
+    preludes: Vec<Transformation>,
+    /// How many keys the goals have with their recolorings, times the starts.
+    goal_keys: usize,
     positions: f64,
     move_table: Arc<MoveTable>,
     canonical: Arc<CanonicalSequences>,
     perimeter: Perimeter,
     pruning: Option<Pruning>,
+    /// Those that keep the goals. They are found when a round is first slow enough.
+    symmetries: OnceLock<Vec<Symmetry>>,
     /// Made with the first pruning table, if positions have inverses.
     premoves: Option<Premoves>,
     /// For listing solutions that are not shortest: the tidy sequences, and their premoves.
@@ -115,6 +128,10 @@ impl Optimal {
         let (terms, generators) = (restricted(setting.terms), restricted(setting.generators));
         let mut goals = vec![Transformation::identity(&reduced.twists)];
         goals.extend(restricted(setting.other_goals));
+        let mut preludes = vec![goals[0].clone()];
+        if goals.len() <= MAX_STARTS.min(max_goals) && crate::tells_all_apart(&reduced) {
+            preludes.extend(goals.drain(1..).map(|goal| goal.inverse()));
+        }
         let solved = recolorings(&reduced.coloring, max_goals.div_ceil(goals.len()));
         let move_table_of =
             |terms: &[_]| Arc::new(MoveTable::new(&reduced, terms, solved.is_none()));
@@ -140,11 +157,13 @@ impl Optimal {
         let move_table_bytes = move_table.bytes() * if two_way { 1 } else { 2 };
         Some(Self {
             perimeter: Perimeter::new(outward_move_table, outward_canonical, &keys)?,
-            table_cache: TableCache::new(setting.cache, &reduced, [&terms, &goals], setting.names),
+            table_cache: TableCache::new(setting.cache, &reduced, [&terms, &goals, &generators], setting.names),
             positions: setting.positions.to_f64().unwrap_or(f64::MAX).min(f64::MAX),
             memory: setting.memory.saturating_sub(move_table_bytes).max(LEAST_MEMORY) as f64,
             wanted: setting.wanted,
+            goal_keys: keys.len() * preludes.len(),
             pruning: None,
+            symmetries: OnceLock::new(),
             premoves: None,
             tidy: None,
             costs: CostModel::default(),
@@ -152,6 +171,7 @@ impl Optimal {
             terms,
             generators,
             goals,
+            preludes,
             move_table,
             canonical,
         })
@@ -166,35 +186,54 @@ impl Optimal {
         weight: f64,
         control: &Control,
     ) -> Vec<Finding> {
-        let start = |scramble: &&Transformation| self.move_table.key(self.position(scramble));
-        let starts: Vec<_> = scrambles.par_iter().with_min_len(256).map(start).collect();
+        let starts: Vec<_> =
+            scrambles.par_iter().with_min_len(256).map(|it| self.starts(it)).collect();
         let mut findings = vec![Finding { lower_bound: 0, paths: Vec::new() }; starts.len()];
-        let mut open = (0..starts.len()).collect_vec();
-        let mut length = 0;
+        let (mut open, mut length) = ((0..starts.len()).collect_vec(), 0);
         while !open.is_empty() && length <= max_depth && control.go_on().is_ok() {
-            let unsolved = open.iter().map(|&index| &starts[index][..]).collect_vec();
-            let (solutions, next) = match self.prepare(length, (open.len(), weight), true, control)
-            {
+            let unsolved = open.iter().flat_map(|&index| &starts[index]).map(|it| &it[..]).collect_vec();
+            let leaders = self.leaders(length, &unsolved);
+            let table = self.prepare(length, (leaders.iter().unique().count(), weight), true, control);
+            let (mut solutions, next) = match table {
                 Some(table) => {
                     let positions =
-                        open.iter().map(|&index| self.position(scrambles[index])).collect_vec();
+                        open.iter().flat_map(|&index| self.positions(scrambles[index])).collect_vec();
                     table.solve(&self.terms, &positions, [max_depth, self.wanted], control)
                 }
                 None => {
-                    let round = self.round(length, control);
-                    let solutions = round.run(&unsolved);
-                    self.learn(length, round.nodes.into_inner() / unsolved.len());
-                    (solutions, length + 1)
+                    (self.run(length, &unsolved, &leaders, control), length + 1)
                 }
             };
             length = length.max(next);
-            for (&index, paths) in open.iter().zip(solutions) {
+            for (&index, own) in open.iter().zip(solutions.chunks_exact_mut(self.preludes.len())) {
+                let mut paths = own.iter_mut().flat_map(std::mem::take).min_set_by_key(Vec::len);
+                paths.lean_sort();
+                paths.truncate(self.wanted);
                 findings[index] =
                     Finding { lower_bound: paths.first().map_or(length, Vec::len), paths };
             }
             open.retain(|&index| findings[index].paths.is_empty());
         }
         findings
+    }
+
+    /// The first solutions of `length` of each of `starts`, or after an interrupt of the first few.
+    /// One is tried only if its leader has any.
+    fn run(&mut self, length: usize, starts: &[&[u64]], leaders: &[usize], control: &Control) -> Vec<Vec<Path>> {
+        let (round, mut found) = (self.round(length, control), vec![None; starts.len()]);
+        let (leading, following): (Vec<_>, Vec<_>) = (0..starts.len()).partition(|&it| leaders[it] == it);
+        let run = |which: &[usize], found: &mut [Option<Vec<Path>>]| {
+            let solutions = round.run(&which.iter().map(|&it| starts[it]).collect_vec());
+            which.iter().zip(solutions).for_each(|(&it, paths)| found[it] = Some(paths));
+        };
+        run(&leading, &mut found);
+        let nodes = round.nodes.load(Relaxed) / leading.len();
+        let has_some = |&it: &usize| found[leaders[it]].as_ref().is_some_and(|it| !it.is_empty());
+        let (hopeful, hopeless): (Vec<_>, Vec<_>) = following.into_iter().partition(has_some);
+        hopeless.into_iter().for_each(|it| found[it] = found[leaders[it]].clone());
+        run(&hopeful, &mut found);
+        self.learn(length, nodes);
+        found.into_iter().while_some().collect()
     }
 
     /// Hands `visit` every solution of `length` in which each term may follow the one before it, in
@@ -207,7 +246,7 @@ impl Optimal {
         visit: &mut dyn FnMut(Path) -> ControlFlow<()>,
         control: &Control,
     ) -> Result<(), Stop> {
-        self.prepare(length, (1, 1.0 + later as f64), false, control);
+        self.prepare(length, (self.preludes.len(), 1.0 + later as f64), false, control);
         if self.tidy.is_none() {
             let canonical =
                 CanonicalSequences::of_pairs(self.terms.len(), |a, b| tidy.may_follow(a, b));
@@ -222,7 +261,7 @@ impl Optimal {
             wanted: usize::MAX,
             ..self.round(length, control)
         };
-        round.stream(&self.move_table.key(self.position(scramble)), visit)
+        round.stream(&self.starts(scramble), visit)
     }
 
     /// `None` unless each position has an inverse, at the same distance.
@@ -251,9 +290,14 @@ impl Optimal {
         }
     }
 
-    /// What `scramble`, of the whole puzzle, makes of the reduced one.
-    fn position(&self, scramble: &Transformation) -> Position {
-        self.reduced.coloring.apply(&self.reduced.coloring.solved, &self.reduced.restrict(scramble))
+    /// What `scramble`, of the whole puzzle, makes of the reduced one after each prelude.
+    fn positions(&self, scramble: &Transformation) -> impl Iterator<Item = Position> {
+        let (coloring, scramble) = (&self.reduced.coloring, self.reduced.restrict(scramble));
+        self.preludes.iter().map(move |it| coloring.apply(&coloring.solved, &it.then(&scramble)))
+    }
+
+    fn starts(&self, scramble: &Transformation) -> Vec<Vec<u64>> {
+        self.positions(scramble).map(|it| self.move_table.key(it)).collect()
     }
 
     fn group(&self) -> Group {

@@ -3,6 +3,8 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::Optimal;
 use crate::canonical::CanonicalSequences;
 
@@ -69,8 +71,10 @@ impl Optimal {
 
     /// The greatest length, from 2, whose two halves can be walked in `nanoseconds`.
     fn depth_within(&self, nanoseconds: f64) -> usize {
-        let halves = self.canonical.counts(&[CanonicalSequences::START]).skip(1).take(MAX_HALF);
-        let totals = halves.flat_map(|count| [count; 2]).scan(0.0, |total, count| {
+        let counts = || self.canonical.counts(&[CanonicalSequences::START]).skip(1).take(MAX_HALF);
+        // Each further term goes to the cheaper side. That of the goals starts from all of them.
+        let sides = counts().merge(counts().map(|count| count * self.goal_keys as f64));
+        let totals = sides.scan(0.0, |total, count| {
             *total += count * self.move_table.nanoseconds();
             Some(*total)
         });

@@ -68,6 +68,9 @@ struct Worker<'a> {
 impl Round<'_> {
     /// The first solutions of each of `starts`. After an interrupt, only of the first few.
     pub(super) fn run(&self, starts: &[&[u64]]) -> Vec<Vec<Path>> {
+        if starts.is_empty() {
+            return Vec::new();
+        }
         let beginnings = self.beginnings();
         let found = starts.iter().map(|_| (0, Vec::new())).collect();
         let queue =
@@ -109,10 +112,10 @@ impl Round<'_> {
         found.into_iter().take(unfinished).map(in_order).collect()
     }
 
-    /// Hands `visit` every solution of `start`, in term order and soon after it is found.
+    /// Hands `visit` every solution of any of `starts`, in term order and soon after it is found.
     pub(super) fn stream(
         &self,
-        start: &[u64],
+        starts: &[Vec<u64>],
         visit: &mut dyn FnMut(Path) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         let (beginnings, at_once) =
@@ -120,11 +123,12 @@ impl Round<'_> {
         let activity = Activity::Listing { length: self.length };
         let meter = self.control.meter(activity, beginnings.len().div_ceil(at_once));
         for tasks in beginnings.chunks(at_once) {
-            let search =
-                |worker: &mut _, beginning: &'_ Vec<Edge>| Worker::search(worker, start, beginning);
+            let search = |worker: &mut Worker, beginning: &Vec<Edge>| -> Result<Vec<Path>, Stop> {
+                starts.iter().map(|start| worker.search(start, beginning)).flatten_ok().collect()
+            };
             let found: Vec<_> = tasks.par_iter().map_init(|| Worker::new(self), search).collect();
             for paths in found {
-                if paths?.into_iter().try_for_each(&mut *visit).is_break() {
+                if paths?.into_iter().lean_sorted().try_for_each(&mut *visit).is_break() {
                     return Ok(());
                 }
             }

@@ -86,6 +86,8 @@ impl FullTable {
                 Some(())
             });
             if told.is_none() {
+                // One start of a position may have been reached, and another not yet.
+                solutions.iter_mut().for_each(|paths| paths.retain(|it| it.len() < distance));
                 break;
             }
             distance += 1;

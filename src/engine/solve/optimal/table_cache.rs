@@ -32,7 +32,7 @@ impl TableCache {
     pub(super) fn new(
         cache: Option<Cache>,
         reduced: &ReducedPuzzle,
-        terms_and_goals: [&[Transformation]; 2],
+        terms_and_goals: [&[Transformation]; 3],
         names: [&str; 2],
     ) -> Self {
         // Another release may number positions in another way.

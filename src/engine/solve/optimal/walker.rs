@@ -91,17 +91,19 @@ impl Layer {
         self.expanded = 0;
     }
 
-    /// Keeps only these `nodes`, which ascend.
+    /// Keeps only the nodes for whose number `keep` holds. It is asked in order.
     #[inline(always)]
-    pub(super) fn keep(&mut self, nodes: impl Iterator<Item = usize>) {
+    pub(super) fn keep(&mut self, mut keep: impl FnMut(usize) -> bool) {
         let (words, mut kept) = (self.keys.len() / self.steps.len().max(1), 0);
-        for node in nodes {
-            self.keys.copy_within(node * words..(node + 1) * words, kept * words);
-            self.steps[kept] = self.steps[node];
-            if let Some(&ends) = self.ends.get(node) {
-                self.ends[kept] = ends;
+        for node in 0..self.steps.len() {
+            if keep(node) {
+                self.keys.copy_within(node * words..(node + 1) * words, kept * words);
+                self.steps[kept] = self.steps[node];
+                if let Some(&ends) = self.ends.get(node) {
+                    self.ends[kept] = ends;
+                }
+                kept += 1;
             }
-            kept += 1;
         }
         self.keys.truncate(kept * words);
         self.ends.truncate(kept);

@@ -15,7 +15,9 @@ use puzzengine_search::space::ReducedPuzzle;
 use crate::factor::{Look, Mark};
 
 /// The most values of a factor.
-pub(super) const MAX_FACTOR: f64 = 1_000_000.0;
+pub(super) const MAX_FACTOR: f64 = 3_000_000.0;
+/// The most values of a region's twists. Past that, each piece goes with its own.
+const MAX_TWISTS: f64 = 250_000.0;
 /// Up to so many values, a factor is quick to make and leaves room for a partner in a table.
 pub(super) const SMALL_FACTOR: f64 = 50_000.0;
 
@@ -66,7 +68,7 @@ impl<'a> Atoms<'a> {
             let slots: usize = kinds.iter().map(|kind| homes[kind.index()].len()).sum();
             let twists = kinds.iter().map(|&kind| twisted(0, kind).twists).all_equal_value();
             let is_small =
-                |twists: u32| f64::from(twists).powi(slots as i32 - 1) <= MAX_FACTOR / 4.0;
+                |twists: u32| f64::from(twists).powi(slots as i32 - 1) <= MAX_TWISTS;
             let by_slot = twists.is_ok_and(|twists| twists > 1 && is_small(twists));
             if by_slot {
                 let marks = kinds.iter().map(|&kind| (kind, twisted(homes.len(), kind))).collect();
@@ -116,7 +118,7 @@ impl<'a> Atoms<'a> {
     /// The bits by which atoms are too large for a factor, so that it can follow only a part.
     pub(super) fn oversize_bits(&self) -> f64 {
         let large = self.all.iter().filter(|atom| !atom.is_twists && atom.marks.len() > 3);
-        large.map(|atom| 2.0 * (self.size(&[atom]) / MAX_FACTOR).log2().max(0.0)).sum()
+        large.map(|atom| 4.0 * (self.size(&[atom]) / MAX_FACTOR).log2().max(0.0)).sum()
     }
 
     /// The atoms, with those cut in parts that have over `most` values.

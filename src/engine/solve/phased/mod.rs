@@ -32,7 +32,7 @@ const MAX_SLOTS: usize = 200;
 /// So many chains are tried, each without the steps that the earlier ones could not take.
 const MAX_CHAINS: usize = 6;
 /// The usual nodes for each phase of two, the factor for each further phase, and the most.
-const LEAST_WORK: u64 = 6_000;
+const LEAST_WORK: u64 = 10_000;
 const WORK_RATIO: u64 = 8;
 const MOST_WORK: u64 = 600_000;
 /// The pools of all threads take one part in so many of the memory.

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 use puzzengine_group::{Cells, Group};
-use puzzengine_model::lean::{LeanSort, par_map};
+use puzzengine_model::lean::{LeanSort, LeanSorted, par_map};
 use puzzengine_model::{Control, Position, Stop};
 use puzzengine_search::space::ReducedPuzzle;
 
@@ -22,16 +22,29 @@ const MAX_ENTRIES: f64 = 16_000_000.0;
 const COSETS_PER_ENTRY: f64 = 4096.0;
 /// One of so many sequences that the coordinates accept must truly end in the subgroup.
 const MAX_HIDDEN_BITS: f64 = 6.0;
+/// A region of up to so many values is one factor.
+const WHOLE_REGION: f64 = 500_000.0;
 /// What a value of a factor takes for each turn while a table is filled.
-const BYTES_PER_MOVE: f64 = 16.0;
+const BYTES_PER_MOVE: f64 = 8.0;
 
 /// What a phase will hold, which is quick to work out.
 pub(super) struct Outline {
     subgroups: [Exponents; 2],
-    looks: IndexSet<Look>,
-    pairs: Vec<[usize; 2]>,
+    /// Together they show all the atoms.
+    mains: Vec<Look>,
+    /// The first atoms of each of those, alike and apart, which may fill up the table of another.
+    parts: Vec<Part>,
+    entries: f64,
     subgroup: Option<Group>,
     pub bits: f64,
+}
+
+struct Part {
+    look: Look,
+    main: usize,
+    values: f64,
+    /// The share of a table with each main look that positions use, since pieces cannot share a slot.
+    used: Vec<f64>,
 }
 
 pub(super) struct Phase {
@@ -98,25 +111,27 @@ impl Outline {
         let mains = main_factors(&atoms, &fitting, most_values);
         let wanted = (bits.exp2() / COSETS_PER_ENTRY).clamp(USUAL_ENTRIES, MAX_ENTRIES);
         let entries = wanted.min(bytes / 2.0 / mains.len().max(1) as f64);
-        let mut looks: IndexSet<Look> = mains.iter().map(|it| atoms.look(it)).collect();
-        let mut pairs: Vec<[usize; 2]> = Vec::new();
-        for main in &mains {
-            let own = looks.insert_full(atoms.look(main)).0;
-            let is_new = |other: &Look| {
-                let other = looks.get_index_of(other);
-                !pairs
-                    .iter()
-                    .any(|it| it.contains(&own) && other.is_some_and(|at| it.contains(&at)))
+        let part = |main: usize, own: &[&Atom]| {
+            let values = atoms.size(own);
+            let used = |other: &Vec<&Atom>| match own[0].is_twists || other[0].is_twists {
+                true => 1.0,
+                false => (atoms.size(&[own, other].concat()) / values / atoms.size(other)).min(1.0),
             };
-            let partner = partner(&atoms, main, &mains, entries, is_new);
-            let is_paired = pairs.iter().any(|pair| pair.contains(&own));
-            if let Some(partner) = partner.or((!is_paired).then(|| Look::blank(reduced))) {
-                pairs.push([own, looks.insert_full(partner).0]);
+            Part { look: atoms.look(own), main, values, used: mains.iter().map(used).collect() }
+        };
+        let mut parts = Vec::new();
+        for (main, all) in mains.iter().enumerate() {
+            for end in 1..=all.len() {
+                let marks = all[..end].iter().flat_map(|it| &it.marks).map(|it| (it.0, Mark::plain(0)));
+                let alike = Atom { marks: marks.collect(), ..all[0].clone() };
+                parts.extend((end > 1).then(|| part(main, &[&alike])));
+                parts.push(part(main, &all[..end]));
             }
         }
+        let mains = mains.iter().map(|it| atoms.look(it)).collect();
         let is_exact = hidden < 0.5 && seen_within == 0.0;
         let [_, subgroup] = groups;
-        Some(Self { subgroups, looks, pairs, subgroup: (!is_exact).then_some(subgroup), bits })
+        Some(Self { subgroups, mains, parts, entries, subgroup: (!is_exact).then_some(subgroup), bits })
     }
 
     pub(super) fn build(
@@ -130,17 +145,60 @@ impl Outline {
         let effects = turns.iter().map(|&turn| all.all[turn].effect.clone()).collect_vec();
         let costs = turns.iter().map(|&turn| all.all[turn].cost).collect_vec();
         let moving = [&all.generators_of(&self.subgroups[0])[..], &effects];
-        let coordinates = par_map(self.looks, |look| {
+        let coordinate = |look: Look| {
             // A sum of twists may be free, though the look's size takes it to be fixed.
-            let factor = Factor::new(reduced, look, moving, 4 * MAX_FACTOR as usize, control)?;
-            Ok(Coordinate::new(factor, &stay))
-        });
-        let coordinates: Vec<_> = coordinates.into_iter().collect::<Result<_, Stop>>()?;
-        let tables = par_map(self.pairs, |pair| Table::new(&coordinates, pair, &costs, control));
+            let factor = Factor::new(reduced, look, moving, 2 * MAX_FACTOR as usize, control)?;
+            Ok::<_, Stop>(Coordinate::new(factor, &stay))
+        };
+        let mains: Vec<_> = par_map(self.mains.clone(), coordinate).into_iter().try_collect()?;
+        let (members, mut coordinates) = combined(mains, self.entries.sqrt());
+        let (pairs, fillers) = self.pairs(&members, &coordinates);
+        let looks = fillers.iter().map(|it| it.map_or_else(|| Look::blank(reduced), |it| self.parts[it].look.clone()));
+        for filler in par_map(looks, coordinate) {
+            coordinates.push(filler?);
+        }
+        let tables = par_map(pairs, |pair| Table::new(&coordinates, pair, &costs, control));
         let mut tables: Vec<_> = tables.into_iter().try_collect()?;
         tables.lean_sort_by_key(|table| std::cmp::Reverse(table.distances().len()));
         let canonical = CanonicalSequences::new(&effects, false);
         Ok(Phase { turns, costs, stay, canonical, coordinates, tables, subgroup: self.subgroup })
+    }
+
+    /// For each of `coordinates`, which hold these `members` among the main looks, the partner that
+    /// best fills a table. Partners past the coordinates are the parts that come second, or blank.
+    fn pairs(
+        &self,
+        members: &[Vec<usize>],
+        coordinates: &[Coordinate],
+    ) -> (Vec<[usize; 2]>, IndexSet<Option<usize>>) {
+        let (mut pairs, mut fillers) = (Vec::<[usize; 2]>::new(), IndexSet::new());
+        for (own, mains) in members.iter().enumerate() {
+            let room = self.entries / coordinates[own].len() as f64;
+            let used = |part: &Part| mains.iter().map(|&it| part.used[it]).product::<f64>();
+            let whole = |main: usize| self.parts.iter().rfind(|it| it.main == main).map_or(1.0, used);
+            let is_new = |&other: &usize| other != own && !pairs.contains(&[other, own]);
+            let others = (0..members.len()).filter(is_new).filter_map(|other| {
+                let (values, used) = (coordinates[other].len() as f64, members[other].iter().map(|&it| whole(it)));
+                (values <= room).then(|| (values * used.product::<f64>(), Ok(other)))
+            });
+            // A part of a coordinate that fits as a whole would show nothing new.
+            let is_cut = |part: &Part| {
+                let holder = members.iter().position(|it| it.contains(&part.main));
+                holder.is_some_and(|it| it != own && coordinates[it].len() as f64 > room)
+            };
+            let parts = self.parts.iter().enumerate().filter(|(_, it)| it.values <= room && is_cut(it));
+            let parts = parts.map(|(number, part)| (part.values * used(part), Err(Some(number))));
+            let is_paired = pairs.iter().any(|pair| pair.contains(&own));
+            let larger = |a: &(f64, _), b: &(f64, _)| a.0.total_cmp(&b.0);
+            let (other, part) = (others.max_by(larger), parts.max_by(larger));
+            // A part serves beside a whole coordinate that leaves much of the room.
+            let part = part.filter(|it| other.is_none_or(|other| it.0 > 2.0 * other.0));
+            let blank = (!is_paired && other.or(part).is_none()).then_some(Err(None));
+            for partner in other.into_iter().chain(part).map(|it| it.1).chain(blank) {
+                pairs.push([own, partner.unwrap_or_else(|it| members.len() + fillers.insert_full(it).0)]);
+            }
+        }
+        (pairs, fillers)
     }
 }
 
@@ -149,7 +207,7 @@ fn main_factors<'a>(atoms: &Atoms, all: &'a [Atom], most: f64) -> Vec<Vec<&'a At
     let mut mains = all.iter().filter(|it| it.is_twists).map(|it| vec![it]).collect_vec();
     for (_, region) in &all.iter().filter(|it| !it.is_twists).chunk_by(|it| it.region) {
         let region = region.collect_vec();
-        let most = if atoms.size(&region) <= most / 2.0 { most } else { most.min(SMALL_FACTOR) };
+        let most = if atoms.size(&region) <= most.min(WHOLE_REGION) { most } else { most.min(SMALL_FACTOR) };
         let mut rest = &region[..];
         while !rest.is_empty() {
             let fitting =
@@ -162,30 +220,25 @@ fn main_factors<'a>(atoms: &Atoms, all: &'a [Atom], most: f64) -> Vec<Vec<&'a At
     mains
 }
 
-/// The look that best fills a table of some `entries` beside `main`: another main factor, or the
-/// first atoms of one.
-fn partner(
-    atoms: &Atoms,
-    main: &[&Atom],
-    mains: &[Vec<&Atom>],
-    entries: f64,
-    is_new: impl Fn(&Look) -> bool,
-) -> Option<Look> {
-    /// A whole factor is worth so much more, since it needs no coordinate of its own.
-    const WHOLE: f64 = 4.0;
-    let size = atoms.size(main);
-    let others = mains.iter().filter(|other| !std::ptr::eq(other[0], main[0]));
-    let beginnings = others.flat_map(|other| (1..=other.len()).map(move |end| (other, end)));
-    let scored = beginnings.filter_map(|(other, end)| {
-        let (part, look) = (&other[..end], atoms.look(&other[..end]));
-        (atoms.size(part) * size <= entries && is_new(&look)).then_some(())?;
-        // Pieces of one region cannot share a slot, so some of the entries are not used.
-        let overlaps = !part[0].is_twists && !main[0].is_twists;
-        let used =
-            if overlaps { atoms.size(&[main, part].concat()) } else { size * atoms.size(part) };
-        Some((used * if end == other.len() { WHOLE } else { 1.0 }, look))
-    });
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, look)| look)
+/// Joins small coordinates into ones of up to so many `values`. With them come the numbers of those
+/// that each holds.
+fn combined(all: Vec<Coordinate>, values: f64) -> (Vec<Vec<usize>>, Vec<Coordinate>) {
+    let (mut members, mut joined) = (Vec::<Vec<usize>>::new(), Vec::<Coordinate>::new());
+    let largest_first = all.into_iter().enumerate().lean_sorted_by_key(|it| usize::MAX - it.1.len());
+    for (number, next) in largest_first.filter(|it| it.1.len() > 1) {
+        match joined.iter().position(|it| (it.len() * next.len()) as f64 <= values) {
+            Some(place) => {
+                members[place].push(number);
+                let both = joined.remove(place).times(next);
+                joined.insert(place, both);
+            }
+            None => {
+                members.push(vec![number]);
+                joined.push(next);
+            }
+        }
+    }
+    (members, joined)
 }
 
 impl Phase {

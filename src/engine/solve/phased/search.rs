@@ -182,31 +182,25 @@ impl<'a> Search<'a> {
         let Some(least) = placed.iter().map(|it| it.0).min() else { return };
         let each = CANDIDATE_NODES + phase.subgroup.as_ref().map_or(0, |_| MEMBERSHIP_NODES);
         let (mut walk, mut made) = (Walk::new(phase), 0);
-        for cost in least..least + MAX_EXCESS {
-            for (_, values, from) in placed.iter().filter(|it| it.0 <= cost) {
-                let walked = walk.run(values, cost - from.cost, &mut |path, nodes| {
-                    if cost >= self.bound.load(Relaxed) {
-                        return Break(());
-                    }
-                    let candidate = path.and_then(|path| {
-                        made += 1;
-                        let path = path.iter().map(|&turn| phase.turns[usize::from(turn)]);
-                        let effects = path.clone().map(|turn| &turns.all[turn].effect);
-                        let position = effects
-                            .fold(from.position.clone(), |at, it| reduced.coloring.apply(&at, it));
-                        let path = from.path.iter().copied().chain(path.map(|turn| turn as u8));
-                        is_member(&position).then(|| Candidate {
-                            position,
-                            path: path.collect(),
-                            cost,
-                            view: from.view,
-                        })
-                    });
-                    visit(candidate, nodes + made * each)
-                });
-                if walked.is_break() || cost >= self.bound.load(Relaxed) {
-                    return;
+        for cost in (least..).take_while(|&it| it < self.bound.load(Relaxed)) {
+            let eligible = placed.iter().enumerate().filter(|(_, it)| it.0 <= cost);
+            let starts = eligible.filter_map(|(nth, it)| Some((nth, &it.1[..], (cost - it.2.cost).try_into().ok()?)));
+            let walked = walk.run(starts, &mut |found, nodes| {
+                if cost >= self.bound.load(Relaxed) {
+                    return Break(());
                 }
+                let candidate = found.and_then(|(start, path)| {
+                    made += 1;
+                    let (from, path) = (placed[start].2, path.iter().map(|&it| phase.turns[usize::from(it)]));
+                    let effects = path.clone().map(|turn| &turns.all[turn].effect);
+                    let position = effects.fold(from.position.clone(), |at, it| reduced.coloring.apply(&at, it));
+                    let path = from.path.iter().copied().chain(path.map(|turn| turn as u8));
+                    is_member(&position).then(|| Candidate { position, path: path.collect(), cost, view: from.view })
+                });
+                visit(candidate, nodes + made * each)
+            });
+            if walked.is_break() || cost >= least + MAX_EXCESS {
+                return;
             }
         }
     }

@@ -73,28 +73,37 @@ pub(super) fn fill_plainly(
     control: &Control,
 ) -> Result<(), Stop> {
     let (width, turns) = (columns.len(), costs.len());
-    // A turn's inverse may cost more, so each cell pulls from those that its turns lead to.
-    let mut open = (0..distances.len() as u32).collect_vec();
+    let neighbours = |cell: usize| {
+        let (row, column) = (cell / width * turns, cell % width * turns);
+        let images = rows.moves[row..row + turns].iter().zip(&columns.moves[column..]);
+        images.map(|(&row, &column)| row as usize * width + column as usize)
+    };
+    let is_goal = |cell: &usize| rows.is_goal((cell / width) as u32) && columns.is_goal((cell % width) as u32);
+    let mut newest = (0..distances.len()).filter(is_goal).count();
+    (0..distances.len()).filter(is_goal).for_each(|cell| distances[cell] = 0);
+    // Every turn has an inverse. While the newest cells are few and that costs the same, they push.
+    let (mut missing, are_even) = (distances.len() - newest, costs.iter().all(|&it| it == 1));
     each_level(costs, |level| {
         control.go_on()?;
-        let before = open.len();
-        open.retain(|&cell| {
-            let (row, column) = (cell as usize / width, cell as usize % width);
-            let mut images =
-                rows.moves[row * turns..].iter().zip(&columns.moves[column * turns..]).zip(costs);
-            let is_found = match level {
-                0 => rows.is_goal[row] && columns.is_goal[column],
-                _ => images.any(|((&row, &column), &cost)| {
-                    let distance = distances[row as usize * width + column as usize];
-                    usize::from(distance) + cost == usize::from(level)
-                }),
-            };
-            if is_found {
-                distances[cell as usize] = level;
+        if level == 0 || missing == 0 {
+            return Ok(level == 0);
+        }
+        let (before, pushes) = (missing, are_even && newest < missing);
+        for cell in 0..distances.len() {
+            if pushes && distances[cell] == level - 1 {
+                for next in neighbours(cell) {
+                    missing -= usize::from(distances[next] == FAR);
+                    distances[next] = distances[next].min(level);
+                }
+            } else if !pushes && distances[cell] == FAR {
+                let is_nearer = |(next, &cost): (usize, &usize)| usize::from(distances[next]) + cost == usize::from(level);
+                if neighbours(cell).zip(costs).any(is_nearer) {
+                    (distances[cell], missing) = (level, missing - 1);
+                }
             }
-            !is_found
-        });
-        Ok(open.len() < before)
+        }
+        newest = before - missing;
+        Ok(newest > 0)
     })
 }
 
@@ -124,7 +133,7 @@ pub(super) fn fill_by_matrix(
         }
         let mut next = planes[0].clone();
         if level == 0 {
-            let goals = |it: &Coordinate| it.is_goal.iter().positions(|&it| it).collect_vec();
+            let goals = |it: &Coordinate| (0..it.len() as u32).positions(|value| it.is_goal(value)).collect_vec();
             for (row, column) in goals(rows).into_iter().cartesian_product(goals(columns)) {
                 next[row * stride + column / 64] |= 1 << (column % 64);
             }

@@ -20,7 +20,7 @@ use puzzengine_model::{Control, Position, Stop, Transformation};
 use puzzengine_search::engines::VectorPath;
 use puzzengine_search::keys::Packing;
 use puzzengine_search::space::matrix::Shape;
-use puzzengine_search::space::{ReducedPuzzle, Symmetries};
+use puzzengine_search::space::{ReducedPuzzle, Symmetries, Symmetry};
 use puzzengine_search::store::{Words, fingerprint, prefetch};
 
 use super::table_cache::{TableCache, Wanted};
@@ -56,6 +56,7 @@ pub(super) struct Pruning {
     probe: Probe,
     /// For each view, a bit for each term that leaves its goal as it is.
     idle: Vec<u64>,
+    mode: u8,
     pub shares: Shares,
     pub path: VectorPath,
 }
@@ -94,6 +95,12 @@ impl<'a> Subject<'a> {
             has_inverse,
             growth,
         }
+    }
+
+    /// The symmetries that keep the goals.
+    pub(super) fn symmetries(&self) -> Vec<Symmetry> {
+        let all = self.symmetries.elements().iter().zip(&self.keeps_goals);
+        all.filter(|it| *it.1).map(|it| it.0.clone()).collect()
     }
 }
 
@@ -174,7 +181,7 @@ impl Pruning {
                 design.shares
             );
         }
-        Ok(Self { idle: idle.collect(), words, probe, shares, path: VectorPath::detect() })
+        Ok(Self { mode: std::env::var("MODE").map_or(0, |it| it.parse().unwrap()), idle: idle.collect(), words, probe, shares, path: VectorPath::detect() })
     }
 
     pub(super) fn bytes(&self) -> f64 {
@@ -208,18 +215,26 @@ impl Pruning {
         open.clear();
         open.extend((0..hashes.len()).map(|node| (node, 0)));
         // The two bits of a cell are 3 up to the last level less two, and one less for each level more.
-        let tight = (self.shares.depth + 1).saturating_sub(remaining) as u64;
+        let tight = (self.shares.depth + 1).saturating_sub(remaining);
         let sides = 1 + usize::from(self.shares.has_inverse);
         for lane in 0..self.shares.views * sides {
+            for (node, place) in open.iter_mut() {
+                *place = self.probe.place(&hashes[*node], lane);
+            }
+            let mode = self.mode;
             for (node, cell) in open.iter_mut() {
-                *cell = self.probe.cell(&hashes[*node], lane);
-                prefetch(pairs.as_ptr().wrapping_add(*cell / 64));
+                *cell = self.probe.cell(&hashes[*node], lane, *cell);
+                let a = pairs.as_ptr().wrapping_add(*cell / 64);
+                if mode == 0 { prefetch(a); } else if mode == 1 { unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_NTA }>(a.cast()) } } else if mode == 2 { unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(a.cast()) } }
+            }
+            // Apart from the loop that drops nodes, the loads do not wait for its stores.
+            for (_, cell) in open.iter_mut() {
+                let [high, low] = pairs[*cell / 64];
+                *cell = ((high >> (*cell % 64) & 1) << 1 | low >> (*cell % 64) & 1) as usize;
             }
             let mut kept = 0;
             for nth in 0..open.len() {
-                let (node, cell) = open[nth];
-                let [high, low] = pairs[cell / 64];
-                let bits = (high >> (cell % 64) & 1) << 1 | low >> (cell % 64) & 1;
+                let (node, bits) = open[nth];
                 if let Some(ends) = layer.ends.get_mut(node) {
                     let is_tight = bits == tight && tight < 3;
                     ends.barred[1 - lane % 2] |= self.idle[lane / 2] * u64::from(is_tight);
@@ -230,6 +245,7 @@ impl Pruning {
             }
             open.truncate(kept);
         }
-        layer.keep(open.iter().map(|it| it.0));
+        let mut left = open.iter().peekable();
+        layer.keep(|node| left.next_if(|it| it.0 == node).is_some());
     }
 }

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use puzzengine_model::{Piece, Slot};
 use puzzengine_search::keys::Packing;
 use puzzengine_search::space::matrix::Shape;
+use puzzengine_search::store::prefetch;
 use rustc_hash::FxHashMap;
 
 use super::perfect_hash::PerfectHash;
@@ -176,11 +177,18 @@ impl Probe {
         hashes
     }
 
+    /// The place of the first look's value in a view. It asks for the memory that [`Self::cell`] reads.
+    #[inline(always)]
+    pub(super) fn place(&self, hashes: &Hashes, view: usize) -> usize {
+        let place = self.perfect[0].place(hashes[0].0[view % MAX_VIEWS]);
+        prefetch(self.reductions.as_ptr().wrapping_add(place));
+        place
+    }
+
     /// The number of the cell that a view shows, counted through all rows.
     #[inline(always)]
-    pub(super) fn cell(&self, hashes: &Hashes, view: usize) -> usize {
-        let [first, others] = [hashes[0].0[view % MAX_VIEWS], hashes[1].0[view % MAX_VIEWS]];
-        let reduction = self.reductions[self.perfect[0].place(first)];
+    pub(super) fn cell(&self, hashes: &Hashes, view: usize, place: usize) -> usize {
+        let (reduction, others) = (self.reductions[place], hashes[1].0[view % MAX_VIEWS]);
         let value = |nth: usize, hash: u64| {
             let place = self.perfect[nth + 1].place(hash);
             usize::from(self.images[nth][place * self.symmetries + reduction.symmetry()])
