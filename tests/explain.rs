@@ -101,3 +101,27 @@ fn text_and_errors() {
     assert_eq!((told.code, refused.code), (0, 2));
     insta::assert_snapshot!(told.stdout + &refused.stderr);
 }
+
+#[test]
+fn a_sequence_is_simplified_inverted_and_mirrored() {
+    let explain = |arguments: &[&str]| {
+        crate::common::run(&[], &[&["explain", "--format=json"], arguments].concat()).json(0)
+    };
+    for (flag, sequence, expected) in [
+        ("--simplify", "R L R' U U2 U D", "L D"),
+        ("--invert", "R U F'", "F U' R'"),
+        // Sune, and the Sune for the left hand.
+        ("--mirror", "R U R' U R U2 R'", "L' U' L U' L' U2 L"),
+        ("--mirror=U D", "R U F", "R' D' F'"),
+    ] {
+        assert_eq!(explain(&["3x3x3", flag, sequence])["sequence"], expected);
+    }
+}
+
+#[test]
+fn the_order_as_it_looks_passes_over_identical_pieces() {
+    let ring =
+        [("p.puz", "orbit o { 1..6 }\nmove T = (1..6)\ncolors o = red blue red blue red blue")];
+    let found = crate::common::run(&ring, &["explain", "p.puz", "T", "--format=json"]).json(0);
+    assert_eq!([&found["order"], &found["visible_order"]], ["6", "2"]);
+}

@@ -49,7 +49,8 @@ fn stages_that_leave_something_unsolved_are_told_so() {
 fn a_stage_too_large_for_its_memory_says_so() {
     let all = [("p.puz", "include \"trio\"\nstage \"Everything\" = solve { corners edges }")];
     insta::assert_snapshot!(run(&all, &["method", "p.puz"]).stdout);
-    assert_eq!(run(&all, &["solve", "p.puz", "--method", "--scramble", "L"]).code, 3);
+    let searched = run(&all, &["solve", "p.puz", "--method", "--scramble", "L", "--format=json"]);
+    assert_eq!(searched.json(0)["solutions"], json!(["L'"]));
     let small = run(&[], &["method", "dualcircle", "--memory", "1M", "--format", "json"]);
     let report: Value = serde_json::from_str(&small.stdout).unwrap();
     assert_eq!(report["stages"][0]["too_large"]["least_positions"], "46656");

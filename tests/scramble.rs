@@ -40,10 +40,10 @@ fn each_sequence_makes_its_position() {
     assert_eq!(
         lines.lines().sorted().dedup().collect_vec(),
         [
-            "o: grey grey grey grey red  # A A A A",
-            "o: grey grey grey red grey  # A A A",
-            "o: grey grey red grey grey  # A A",
-            "o: grey red grey grey grey  # A",
+            "A  # o: grey red grey grey grey",
+            "A A  # o: grey grey red grey grey",
+            "A A A  # o: grey grey grey red grey",
+            "A A A A  # o: grey grey grey grey red",
             "o: red grey grey grey grey  # solved",
         ]
     );
@@ -52,8 +52,10 @@ fn each_sequence_makes_its_position() {
 #[test]
 fn a_line_can_be_given_to_solve() {
     let line = run(&[], &["scramble", "novice", "--seed", "3"]).stdout;
-    let solved = run(&[], &["solve", "novice", "--position", line.trim(), "--format", "json"]);
-    let (_, scramble) = line.split_once('#').unwrap();
+    let (scramble, position) = line.trim().split_once('#').unwrap();
+    let solved = run(&[], &["solve", "novice", "--position", position, "--format", "json"]);
+    let whole = run(&[("line", &line)], &["solve", "novice", "--input", "line", "--format=json"]);
+    assert_eq!(whole.json(0)["results"][0]["solutions"], solved.json(0)["solutions"]);
     let both = format!("{scramble} {}", solved.json(0)["solutions"][0].as_str().unwrap());
     let left = run(&[], &["solve", "novice", "--scramble", &both, "--format", "json"]);
     assert_eq!(left.json(0)["length"], 0);
@@ -76,6 +78,36 @@ fn moves_confine_the_positions() {
     let drawn = scrambles(&["dualcircle", "--moves", "R2", "--count", "50", "--seed", "1"]);
     assert_eq!(drawn.iter().map(|it| text(it, "position")).unique().count(), 3);
     assert!(drawn.iter().all(|it| ["", "R2", "R2'"].contains(&text(it, "scramble"))));
+}
+
+#[test]
+fn a_least_distance_reaches_the_antipodes_and_no_further() {
+    // Jaap Scherphuis's table for the Floppy Cube ends with one position at 8 turns.
+    let drawn = scrambles(&["floppy", "--min-distance", "8", "--count", "3", "--seed", "1"]);
+    assert!(drawn.iter().map(|it| text(it, "position")).all_equal());
+    assert_eq!(text(&drawn[0], "scramble").split(' ').count(), 8);
+    let refused = run(&[], &["scramble", "floppy", "--min-distance", "9"]);
+    assert!(refused.code == 2 && refused.stderr.contains("the farthest take 8"), "{refused:?}");
+}
+
+#[test]
+fn only_the_named_slots_change() {
+    // With the corners at home, an even number of the four edges is flipped.
+    let drawn = scrambles(&["floppy", "--only", "edges", "--count", "200", "--seed", "1"]);
+    assert_eq!(drawn.iter().map(|it| text(it, "position")).unique().count(), 8);
+}
+
+#[test]
+#[ignore = "takes some seconds"]
+fn scrambles_of_large_puzzles_are_short() {
+    // No position of the 15-puzzle takes over 80 moves, and none of the cube over 20.
+    for (puzzle, most) in [(&["3x3x3"][..], 23), (&["8-puzzle", "--set=n=4"], 90)] {
+        let drawn = scrambles(&[puzzle, &["--count=10", "--seed=1"]].concat());
+        assert!(
+            drawn.iter().all(|it| text(it, "scramble").split(' ').count() <= most),
+            "{drawn:?}"
+        );
+    }
 }
 
 #[test]

@@ -158,6 +158,7 @@ fn too_large(TableSize { positions, bytes: needed }: &TableSize) -> String {
     });
     format!(
         "It is too large to tabulate: its terms pass through at least {}, which would take {needed}.\n\
+         Its cases are too many, or lie too deep, to solve one by one.\n\
          Split it, give it sequences that keep the earlier goals, or allow more with `--memory`.\n",
         counted(positions.clone(), "position")
     )

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::by_keys::{KeyedSolver, Meeting, Reach};
 use crate::listing::Visitor;
 use crate::optimal::Finding;
-use crate::sliding::Sliding;
+use crate::sliding::{MAX_HASTY_BITS, Sliding};
 use crate::unsolvable::forbidden_piece;
 use crate::{Answer, Settings, SolveError, Unsolvable};
 
@@ -29,7 +29,7 @@ const GLANCE_WORK: u64 = 2_000_000;
 /// On a puzzle of up to so many positions, searches of that many mostly meet.
 const MEDIUM_PUZZLE: u64 = 10_000_000_000;
 const MEDIUM_POSITIONS: u64 = 4_000_000;
-/// Unasked, additive tables are tried on a puzzle with up to so many bits in its count.
+/// Unasked, additive tables look for a shortest solution on a puzzle with up to so many bits in its count.
 const MAX_SLIDING_BITS: u64 = 46;
 /// The usual work for corridors: a tenth of a second.
 pub(crate) const CORRIDOR_WORK: f64 = 1.5e7;
@@ -65,6 +65,7 @@ pub(crate) enum Fate {
 
 /// A solvable position that the keyed search has given up on.
 struct Far {
+    position: Position,
     key: Vec<u64>,
     course: Course,
     lower_bound: usize,
@@ -134,7 +135,8 @@ impl ShapeSolver {
                 (Meeting::TooFar { lower_bound, stop }, Some(course))
                     if stop != Stop::Cancelled =>
                 {
-                    far.push((index, Far { key: key.clone(), course, lower_bound }));
+                    let (position, key) = (positions[index].clone(), key.clone());
+                    far.push((index, Far { position, key, course, lower_bound }));
                     continue;
                 }
                 (Meeting::TooFar { lower_bound, stop: Stop::OutOfMemory }, _) => {
@@ -194,29 +196,30 @@ impl ShapeSolver {
         let Some(Some(homing)) = self.homing.as_ref().filter(|_| !indices.is_empty()) else {
             return FxHashMap::default();
         };
+        let size = homing.shapes().positions();
+        let is_within = |bits: u64| settings.insist || size.bits() <= bits;
         if sliding.is_none() {
-            let size = homing.shapes().positions();
-            let is_hopeful = settings.insist || size.bits() <= MAX_SLIDING_BITS;
-            *sliding = match size > self.small.into() && is_hopeful && self.thrift.is_none() {
+            *sliding = match size > self.small.into()
+                && is_within(MAX_HASTY_BITS)
+                && self.thrift.is_none()
+            {
                 true => Sliding::new(puzzle, homing, goals, control).ok(),
                 false => Some(None),
             };
         }
-        let Some(Some(sliding)) = sliding else { return FxHashMap::default() };
+        let Some(Some(sliding)) = sliding.as_mut().filter(|_| is_within(MAX_SLIDING_BITS)) else {
+            return FxHashMap::default();
+        };
         let start =
             |&index: &usize| Some((homing.shapes().find(&positions[index])?, &positions[index]));
         let Some(starts) = indices.iter().map(start).collect::<Option<Vec<_>>>() else {
             return FxHashMap::default();
         };
         let terms = homing.terms();
-        let solves = |position: &Position, path: &[usize]| {
-            let effects = path.iter().map(|&term| &terms[term].transformation);
-            goals.contains(&effects.fold(position.clone(), |at, it| puzzle.coloring.apply(&at, it)))
-        };
         let limit = settings.max_depth.unwrap_or(usize::MAX);
         let insists = settings.insist;
         let findings =
-            sliding.solve(&starts, &solves, (limit, settings.wanted()), (insists, later), control);
+            sliding.solve(&starts, (limit, settings.wanted()), (insists, later), control);
         let meeting = |Finding { lower_bound, paths }| match paths[..] {
             [] if lower_bound > limit => Meeting::Answered(Answer::NotFound {
                 lower_bound: limit + 1,
@@ -342,15 +345,21 @@ impl ShapeSolver {
         const FIRST_SHARE: f64 = 1.0 / 64.0;
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         let control = &time.into_iter().fold(control.untimed(), Control::with_time);
+        let cost = |terms: &Vec<usize>| -> usize {
+            terms.iter().map(|&term| homing.terms()[term].cost as usize).sum()
+        };
         let attempt = |effort: Effort| {
             let terms = homing.solve(&far.course, effort, &control.untimed())?;
-            let terms = self.keyed.shortened(
-                &far.key,
-                terms,
-                (CORRIDOR_WORK * effort.work) as usize,
-                control,
-            );
-            let length: usize = terms.iter().map(|&term| homing.terms()[term].cost as usize).sum();
+            let terms = match (&self.sliding, homing.shapes().find(&far.position)) {
+                (Some(Some(sliding)), Some(shape)) => {
+                    let hasty = sliding.hurry((shape, &far.position), effort.work, control);
+                    hasty.into_iter().chain([terms]).min_by_key(cost).expect("there is one")
+                }
+                _ => terms,
+            };
+            let work = (CORRIDOR_WORK * effort.work) as usize;
+            let terms = self.keyed.shortened(&far.key, terms, work, control);
+            let length = cost(&terms);
             Ok::<_, NoWords>((terms, length))
         };
         let usual = self.thrift.map_or(1.0, |(_, share)| share);

@@ -42,7 +42,8 @@ pub enum Outcome {
     Tabulated(Figures),
     /// The earlier stages are done in this position, and the stage's terms cannot finish it.
     Impossible(Position),
-    /// It is too large to tabulate, and to solve case by case. The group may still prove that it can always be done.
+    /// It is too large to tabulate, and to solve case by case. The group may still prove that it can
+    /// always be done.
     TooLarge { size: TableSize, cases: Option<BigUint>, proven: bool },
 }
 

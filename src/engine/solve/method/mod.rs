@@ -72,7 +72,7 @@ pub enum MethodError {
     )]
     NoSmallStage(String),
     #[error(
-        "stage {0} is too large to tabulate; `method` tells its size, and `--memory` allows more"
+        "stage {0} is too large to tabulate or to search; `method` tells its size, and `--memory` allows more"
     )]
     StageTooLarge(usize),
     #[error(

@@ -144,7 +144,8 @@ impl Optimal {
         let mut walk = Walk { nodes: 0.0, nanoseconds: LAYER_NANOSECONDS };
         for left in radius..length {
             let allowed = shares.map_or(1.0, |it| it.allowed(left + 1));
-            let nodes = self.costs.sequences[length - left] * allowed.powf(1.0 - self.costs.letdown);
+            let nodes =
+                self.costs.sequences[length - left] * allowed.powf(1.0 - self.costs.letdown);
             let is_probed = left > radius && shares.is_some_and(|it| it.is_probed(left));
             let each = self.move_table.nanoseconds() + if is_probed { probing } else { 0.0 };
             walk.nodes += nodes;
@@ -173,7 +174,8 @@ impl Optimal {
     /// keeps them.
     pub(super) fn learn(&mut self, length: usize, nodes: usize) {
         let is_large = nodes as f64 * self.move_table.nanoseconds() > ROUND_NANOSECONDS;
-        let Some(shares) = self.useful_pruning(length).filter(|_| is_large).map(|it| it.shares.clone())
+        let Some(shares) =
+            self.useful_pruning(length).filter(|_| is_large).map(|it| it.shares.clone())
         else {
             return;
         };
@@ -183,7 +185,6 @@ impl Optimal {
         {
             self.costs.letdown += LETDOWN_STEP;
         }
-        if std::env::var_os("DBG").is_some() { eprintln!("length {length} nodes {nodes} letdown {} radius {}", self.costs.letdown, self.perimeter.radius()); }
     }
 
     /// How many walks a position is expected to need, counted in those of `length`. While most

@@ -18,8 +18,10 @@ impl Optimal {
         if starts.len() == 1 || !is_slow {
             return (0..starts.len()).collect();
         }
-        let (symmetries, packing) =
-            (self.symmetries.get_or_init(|| self.subject().symmetries()), self.move_table.packing());
+        let (symmetries, packing) = (
+            self.symmetries.get_or_init(|| self.subject().symmetries()),
+            self.move_table.packing(),
+        );
         let least_image = |&key: &&[u64]| {
             let position = packing.unpack(key);
             symmetries.iter().map(|it| self.move_table.key(it.apply(&position))).min()

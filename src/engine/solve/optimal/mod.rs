@@ -23,8 +23,8 @@ mod tests;
 mod walker;
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
@@ -157,7 +157,12 @@ impl Optimal {
         let move_table_bytes = move_table.bytes() * if two_way { 1 } else { 2 };
         Some(Self {
             perimeter: Perimeter::new(outward_move_table, outward_canonical, &keys)?,
-            table_cache: TableCache::new(setting.cache, &reduced, [&terms, &goals, &generators], setting.names),
+            table_cache: TableCache::new(
+                setting.cache,
+                &reduced,
+                [&terms, &goals, &generators],
+                setting.names,
+            ),
             positions: setting.positions.to_f64().unwrap_or(f64::MAX).min(f64::MAX),
             memory: setting.memory.saturating_sub(move_table_bytes).max(LEAST_MEMORY) as f64,
             wanted: setting.wanted,
@@ -191,18 +196,20 @@ impl Optimal {
         let mut findings = vec![Finding { lower_bound: 0, paths: Vec::new() }; starts.len()];
         let (mut open, mut length) = ((0..starts.len()).collect_vec(), 0);
         while !open.is_empty() && length <= max_depth && control.go_on().is_ok() {
-            let unsolved = open.iter().flat_map(|&index| &starts[index]).map(|it| &it[..]).collect_vec();
+            let unsolved =
+                open.iter().flat_map(|&index| &starts[index]).map(|it| &it[..]).collect_vec();
             let leaders = self.leaders(length, &unsolved);
-            let table = self.prepare(length, (leaders.iter().unique().count(), weight), true, control);
+            let table =
+                self.prepare(length, (leaders.iter().unique().count(), weight), true, control);
             let (mut solutions, next) = match table {
                 Some(table) => {
-                    let positions =
-                        open.iter().flat_map(|&index| self.positions(scrambles[index])).collect_vec();
+                    let positions = open
+                        .iter()
+                        .flat_map(|&index| self.positions(scrambles[index]))
+                        .collect_vec();
                     table.solve(&self.terms, &positions, [max_depth, self.wanted], control)
                 }
-                None => {
-                    (self.run(length, &unsolved, &leaders, control), length + 1)
-                }
+                None => (self.run(length, &unsolved, &leaders, control), length + 1),
             };
             length = length.max(next);
             for (&index, own) in open.iter().zip(solutions.chunks_exact_mut(self.preludes.len())) {
@@ -219,9 +226,16 @@ impl Optimal {
 
     /// The first solutions of `length` of each of `starts`, or after an interrupt of the first few.
     /// One is tried only if its leader has any.
-    fn run(&mut self, length: usize, starts: &[&[u64]], leaders: &[usize], control: &Control) -> Vec<Vec<Path>> {
+    fn run(
+        &mut self,
+        length: usize,
+        starts: &[&[u64]],
+        leaders: &[usize],
+        control: &Control,
+    ) -> Vec<Vec<Path>> {
         let (round, mut found) = (self.round(length, control), vec![None; starts.len()]);
-        let (leading, following): (Vec<_>, Vec<_>) = (0..starts.len()).partition(|&it| leaders[it] == it);
+        let (leading, following): (Vec<_>, Vec<_>) =
+            (0..starts.len()).partition(|&it| leaders[it] == it);
         let run = |which: &[usize], found: &mut [Option<Vec<Path>>]| {
             let solutions = round.run(&which.iter().map(|&it| starts[it]).collect_vec());
             which.iter().zip(solutions).for_each(|(&it, paths)| found[it] = Some(paths));

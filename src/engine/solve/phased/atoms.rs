@@ -67,8 +67,7 @@ impl<'a> Atoms<'a> {
             };
             let slots: usize = kinds.iter().map(|kind| homes[kind.index()].len()).sum();
             let twists = kinds.iter().map(|&kind| twisted(0, kind).twists).all_equal_value();
-            let is_small =
-                |twists: u32| f64::from(twists).powi(slots as i32 - 1) <= MAX_TWISTS;
+            let is_small = |twists: u32| f64::from(twists).powi(slots as i32 - 1) <= MAX_TWISTS;
             let by_slot = twists.is_ok_and(|twists| twists > 1 && is_small(twists));
             if by_slot {
                 let marks = kinds.iter().map(|&kind| (kind, twisted(homes.len(), kind))).collect();

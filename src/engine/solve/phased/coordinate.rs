@@ -47,8 +47,10 @@ impl Coordinate {
     /// Both at once.
     pub(super) fn times(mut self, other: Self) -> Self {
         let (turns, base) = (self.moves.len() / self.len(), other.len() as u32);
-        let pairs = self.moves.chunks_exact(turns).cartesian_product(other.moves.chunks_exact(turns));
-        let moves = pairs.flat_map(|(high, low)| high.iter().zip(low).map(|(high, low)| high * base + low));
+        let pairs =
+            self.moves.chunks_exact(turns).cartesian_product(other.moves.chunks_exact(turns));
+        let moves =
+            pairs.flat_map(|(high, low)| high.iter().zip(low).map(|(high, low)| high * base + low));
         let goals = self.goals.iter().cartesian_product(&other.goals).map(|(a, b)| a & b);
         (self.moves, self.goals) = (moves.collect(), goals.collect());
         self.has_one_goal &= other.has_one_goal;

@@ -73,9 +73,6 @@ impl Phased {
         else {
             return Ok(None);
         };
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("{chain:?} {:?}", outlines.iter().map(|it| it.bits).collect_vec());
-        }
         let (phases, views) = rayon::join(
             || par_map(outlines, |outline| outline.build(&reduced, &turns, control)),
             || Views::new(&reduced, &turns, &chain, setting.other_goals),
@@ -84,18 +81,8 @@ impl Phased {
             Err(Stop::OutOfMemory) => return Ok(None),
             phases => phases?,
         };
-        if std::env::var_os("DBG").is_some() {
-            for p in &phases {
-                eprintln!(
-                    "{} {:?}",
-                    p.subgroup.is_some(),
-                    p.tables.iter().map(|t| (p.coordinates[t.rows].len(), t.width)).collect_vec()
-                );
-            }
-        }
         let ratio = WORK_RATIO.saturating_pow(phases.len().saturating_sub(2) as u32);
         let work = LEAST_WORK.saturating_mul(ratio).min(MOST_WORK);
-        let work = std::env::var("WORK").map_or(work, |it| it.parse().unwrap());
         let pool_bytes = (control.room() / POOL_SHARE) as usize / 2 / rayon::current_num_threads();
         Ok(Some(Self { reduced, turns, phases, views, work, pool_bytes }))
     }
@@ -142,9 +129,6 @@ fn outlines(
         let failed = outlines.iter().enumerate().positions(|it| !is_as_planned(it)).collect_vec();
         if failed.is_empty() {
             return Ok(Some((chain, outlines.into_iter().flatten().collect())));
-        }
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("failed {failed:?} {chain:?} {bits:?}");
         }
         planner.barred.extend(failed.iter().map(|&step| step_key([bits[step], bits[step + 1]])));
     }

@@ -122,7 +122,8 @@ impl Outline {
         let mut parts = Vec::new();
         for (main, all) in mains.iter().enumerate() {
             for end in 1..=all.len() {
-                let marks = all[..end].iter().flat_map(|it| &it.marks).map(|it| (it.0, Mark::plain(0)));
+                let marks =
+                    all[..end].iter().flat_map(|it| &it.marks).map(|it| (it.0, Mark::plain(0)));
                 let alike = Atom { marks: marks.collect(), ..all[0].clone() };
                 parts.extend((end > 1).then(|| part(main, &[&alike])));
                 parts.push(part(main, &all[..end]));
@@ -131,7 +132,14 @@ impl Outline {
         let mains = mains.iter().map(|it| atoms.look(it)).collect();
         let is_exact = hidden < 0.5 && seen_within == 0.0;
         let [_, subgroup] = groups;
-        Some(Self { subgroups, mains, parts, entries, subgroup: (!is_exact).then_some(subgroup), bits })
+        Some(Self {
+            subgroups,
+            mains,
+            parts,
+            entries,
+            subgroup: (!is_exact).then_some(subgroup),
+            bits,
+        })
     }
 
     pub(super) fn build(
@@ -153,7 +161,9 @@ impl Outline {
         let mains: Vec<_> = par_map(self.mains.clone(), coordinate).into_iter().try_collect()?;
         let (members, mut coordinates) = combined(mains, self.entries.sqrt());
         let (pairs, fillers) = self.pairs(&members, &coordinates);
-        let looks = fillers.iter().map(|it| it.map_or_else(|| Look::blank(reduced), |it| self.parts[it].look.clone()));
+        let looks = fillers
+            .iter()
+            .map(|it| it.map_or_else(|| Look::blank(reduced), |it| self.parts[it].look.clone()));
         for filler in par_map(looks, coordinate) {
             coordinates.push(filler?);
         }
@@ -175,10 +185,12 @@ impl Outline {
         for (own, mains) in members.iter().enumerate() {
             let room = self.entries / coordinates[own].len() as f64;
             let used = |part: &Part| mains.iter().map(|&it| part.used[it]).product::<f64>();
-            let whole = |main: usize| self.parts.iter().rfind(|it| it.main == main).map_or(1.0, used);
+            let whole =
+                |main: usize| self.parts.iter().rfind(|it| it.main == main).map_or(1.0, used);
             let is_new = |&other: &usize| other != own && !pairs.contains(&[other, own]);
             let others = (0..members.len()).filter(is_new).filter_map(|other| {
-                let (values, used) = (coordinates[other].len() as f64, members[other].iter().map(|&it| whole(it)));
+                let (values, used) =
+                    (coordinates[other].len() as f64, members[other].iter().map(|&it| whole(it)));
                 (values <= room).then(|| (values * used.product::<f64>(), Ok(other)))
             });
             // A part of a coordinate that fits as a whole would show nothing new.
@@ -186,7 +198,8 @@ impl Outline {
                 let holder = members.iter().position(|it| it.contains(&part.main));
                 holder.is_some_and(|it| it != own && coordinates[it].len() as f64 > room)
             };
-            let parts = self.parts.iter().enumerate().filter(|(_, it)| it.values <= room && is_cut(it));
+            let parts =
+                self.parts.iter().enumerate().filter(|(_, it)| it.values <= room && is_cut(it));
             let parts = parts.map(|(number, part)| (part.values * used(part), Err(Some(number))));
             let is_paired = pairs.iter().any(|pair| pair.contains(&own));
             let larger = |a: &(f64, _), b: &(f64, _)| a.0.total_cmp(&b.0);
@@ -195,7 +208,10 @@ impl Outline {
             let part = part.filter(|it| other.is_none_or(|other| it.0 > 2.0 * other.0));
             let blank = (!is_paired && other.or(part).is_none()).then_some(Err(None));
             for partner in other.into_iter().chain(part).map(|it| it.1).chain(blank) {
-                pairs.push([own, partner.unwrap_or_else(|it| members.len() + fillers.insert_full(it).0)]);
+                pairs.push([
+                    own,
+                    partner.unwrap_or_else(|it| members.len() + fillers.insert_full(it).0),
+                ]);
             }
         }
         (pairs, fillers)
@@ -207,7 +223,11 @@ fn main_factors<'a>(atoms: &Atoms, all: &'a [Atom], most: f64) -> Vec<Vec<&'a At
     let mut mains = all.iter().filter(|it| it.is_twists).map(|it| vec![it]).collect_vec();
     for (_, region) in &all.iter().filter(|it| !it.is_twists).chunk_by(|it| it.region) {
         let region = region.collect_vec();
-        let most = if atoms.size(&region) <= most.min(WHOLE_REGION) { most } else { most.min(SMALL_FACTOR) };
+        let most = if atoms.size(&region) <= most.min(WHOLE_REGION) {
+            most
+        } else {
+            most.min(SMALL_FACTOR)
+        };
         let mut rest = &region[..];
         while !rest.is_empty() {
             let fitting =
@@ -224,7 +244,8 @@ fn main_factors<'a>(atoms: &Atoms, all: &'a [Atom], most: f64) -> Vec<Vec<&'a At
 /// that each holds.
 fn combined(all: Vec<Coordinate>, values: f64) -> (Vec<Vec<usize>>, Vec<Coordinate>) {
     let (mut members, mut joined) = (Vec::<Vec<usize>>::new(), Vec::<Coordinate>::new());
-    let largest_first = all.into_iter().enumerate().lean_sorted_by_key(|it| usize::MAX - it.1.len());
+    let largest_first =
+        all.into_iter().enumerate().lean_sorted_by_key(|it| usize::MAX - it.1.len());
     for (number, next) in largest_first.filter(|it| it.1.len() > 1) {
         match joined.iter().position(|it| (it.len() * next.len()) as f64 <= values) {
             Some(place) => {

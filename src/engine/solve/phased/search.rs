@@ -184,18 +184,27 @@ impl<'a> Search<'a> {
         let (mut walk, mut made) = (Walk::new(phase), 0);
         for cost in (least..).take_while(|&it| it < self.bound.load(Relaxed)) {
             let eligible = placed.iter().enumerate().filter(|(_, it)| it.0 <= cost);
-            let starts = eligible.filter_map(|(nth, it)| Some((nth, &it.1[..], (cost - it.2.cost).try_into().ok()?)));
+            let starts = eligible.filter_map(|(nth, it)| {
+                Some((nth, &it.1[..], (cost - it.2.cost).try_into().ok()?))
+            });
             let walked = walk.run(starts, &mut |found, nodes| {
                 if cost >= self.bound.load(Relaxed) {
                     return Break(());
                 }
                 let candidate = found.and_then(|(start, path)| {
                     made += 1;
-                    let (from, path) = (placed[start].2, path.iter().map(|&it| phase.turns[usize::from(it)]));
+                    let (from, path) =
+                        (placed[start].2, path.iter().map(|&it| phase.turns[usize::from(it)]));
                     let effects = path.clone().map(|turn| &turns.all[turn].effect);
-                    let position = effects.fold(from.position.clone(), |at, it| reduced.coloring.apply(&at, it));
+                    let position = effects
+                        .fold(from.position.clone(), |at, it| reduced.coloring.apply(&at, it));
                     let path = from.path.iter().copied().chain(path.map(|turn| turn as u8));
-                    is_member(&position).then(|| Candidate { position, path: path.collect(), cost, view: from.view })
+                    is_member(&position).then(|| Candidate {
+                        position,
+                        path: path.collect(),
+                        cost,
+                        view: from.view,
+                    })
                 });
                 visit(candidate, nodes + made * each)
             });

@@ -12,7 +12,7 @@ use super::coordinate::Coordinate;
 const LEAST_ROWS: usize = 32;
 const LEAST_COLUMNS: usize = 12;
 /// It stands for all greater distances too.
-const FAR: u8 = 200;
+pub(super) const FAR: u8 = 200;
 
 pub(super) struct Table {
     /// The numbers of the coordinates.
@@ -78,7 +78,9 @@ pub(super) fn fill_plainly(
         let images = rows.moves[row..row + turns].iter().zip(&columns.moves[column..]);
         images.map(|(&row, &column)| row as usize * width + column as usize)
     };
-    let is_goal = |cell: &usize| rows.is_goal((cell / width) as u32) && columns.is_goal((cell % width) as u32);
+    let is_goal = |cell: &usize| {
+        rows.is_goal((cell / width) as u32) && columns.is_goal((cell % width) as u32)
+    };
     let mut newest = (0..distances.len()).filter(is_goal).count();
     (0..distances.len()).filter(is_goal).for_each(|cell| distances[cell] = 0);
     // Every turn has an inverse. While the newest cells are few and that costs the same, they push.
@@ -96,7 +98,9 @@ pub(super) fn fill_plainly(
                     distances[next] = distances[next].min(level);
                 }
             } else if !pushes && distances[cell] == FAR {
-                let is_nearer = |(next, &cost): (usize, &usize)| usize::from(distances[next]) + cost == usize::from(level);
+                let is_nearer = |(next, &cost): (usize, &usize)| {
+                    usize::from(distances[next]) + cost == usize::from(level)
+                };
                 if neighbours(cell).zip(costs).any(is_nearer) {
                     (distances[cell], missing) = (level, missing - 1);
                 }
@@ -133,7 +137,9 @@ pub(super) fn fill_by_matrix(
         }
         let mut next = planes[0].clone();
         if level == 0 {
-            let goals = |it: &Coordinate| (0..it.len() as u32).positions(|value| it.is_goal(value)).collect_vec();
+            let goals = |it: &Coordinate| {
+                (0..it.len() as u32).positions(|value| it.is_goal(value)).collect_vec()
+            };
             for (row, column) in goals(rows).into_iter().cartesian_product(goals(columns)) {
                 next[row * stride + column / 64] |= 1 << (column % 64);
             }

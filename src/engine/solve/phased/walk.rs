@@ -59,7 +59,8 @@ impl<'a> Walk<'a> {
         let first = &mut self.layers[0];
         first.clear();
         for (number, values, left) in starts {
-            let node = Node { parent: number as u32, edge: CanonicalSequences::START, turn: 0, left };
+            let node =
+                Node { parent: number as u32, edge: CanonicalSequences::START, turn: 0, left };
             first.nodes.push(node);
             first.values.extend(values);
         }
@@ -97,7 +98,8 @@ impl<'a> Walk<'a> {
         let (count, turns) = (coordinates.len(), costs.len());
         children.clear();
         while parents.expanded < parents.nodes.len() && children.len() < BATCH {
-            let (parent, Node { edge, left, .. }) = (parents.expanded, parents.nodes[parents.expanded]);
+            let (parent, Node { edge, left, .. }) =
+                (parents.expanded, parents.nodes[parents.expanded]);
             parents.expanded += 1;
             *nodes += 1;
             // A sequence that is in the subgroup has ended, and what follows is the next phase's.
@@ -116,14 +118,16 @@ impl<'a> Walk<'a> {
         }
         let values = &parents.values[..];
         let image = |child: &Node, moves: &[u32], number: usize| {
-            moves[values[child.parent as usize * count + number] as usize * turns + usize::from(child.turn)]
+            moves[values[child.parent as usize * count + number] as usize * turns
+                + usize::from(child.turn)]
         };
         for table in tables {
             let [rows, columns] = [table.rows, table.columns].map(|it| &coordinates[it].moves[..]);
             let (distances, width) = (table.distances(), table.width as u32);
             entries.clear();
             entries.extend(children.iter().map(|child| {
-                let entry = image(child, rows, table.rows) * width + image(child, columns, table.columns);
+                let entry =
+                    image(child, rows, table.rows) * width + image(child, columns, table.columns);
                 prefetch(distances.as_ptr().wrapping_add(entry as usize));
                 entry
             }));

@@ -12,24 +12,31 @@ use std::ops::ControlFlow::{Break, Continue};
 use itertools::Itertools;
 use puzzengine_group::Homing;
 use puzzengine_model::lean::par_map;
-use puzzengine_model::{Activity, Control, Position, Puzzle, Stop};
+use puzzengine_model::{Activity, Coloring, Control, Position, Puzzle, Stop, Transformation};
 
 use crate::listing::Visitor;
 use crate::optimal::Finding;
 use table::Table;
 use tray::Tray;
-use walk::Walk;
+use walk::{FAIR_WEIGHT, Walk};
 
 const PARTITIONS: usize = 2;
 /// The most cells of the first tables, and the nodes after which a search gives up unasked.
 const FIRST_CELLS: f64 = 1.2e6;
 const USUAL_NODES: u64 = 20_000_000;
+/// The weights that are tried for a short solution, and the nodes for them all.
+const WEIGHTS: [usize; 5] = [16, 10, 8, 6, 5];
+const HASTY_NODES: f64 = 2e7;
+/// Past so many bits in the count of positions, even the greatest weight finds none in time.
+pub(crate) const MAX_HASTY_BITS: u64 = 90;
 /// A cell takes so many bytes while its table is filled, and as long as so many nodes.
 const BYTES_PER_CELL: f64 = 1.5;
 const NODES_PER_CELL: f64 = 0.5;
 
 pub(crate) struct Sliding {
     tray: Tray,
+    coloring: Coloring,
+    effects: Vec<Transformation>,
     partitions: Vec<Vec<Table>>,
     /// The most tiles in one table.
     size: usize,
@@ -47,7 +54,9 @@ impl Sliding {
         control: &Control,
     ) -> Result<Option<Self>, Stop> {
         let Some(tray) = Tray::new(puzzle, homing, goals) else { return Ok(None) };
-        let mut sliding = Self { tray, partitions: Vec::new(), size: 0 };
+        let effects = homing.terms().iter().map(|it| it.transformation.clone()).collect();
+        let coloring = puzzle.coloring.clone();
+        let mut sliding = Self { tray, coloring, effects, partitions: Vec::new(), size: 0 };
         let fits =
             |&size: &usize| sliding.cells(size) <= FIRST_CELLS && sliding.fits(size, control);
         let Some(size) = (2..=sliding.tray.tiles.len()).take_while(fits).last() else {
@@ -80,13 +89,18 @@ impl Sliding {
         Ok(())
     }
 
-    /// The first `wanted` shortest solutions of each start within `max_depth`, among those that
-    /// `solve` it. If it `insists`, tables grow as they pay for so many `later` positions too.
+    /// The tables see no twists, and with several goals each may have reached another.
+    fn solves(&self, position: &Position, path: &[usize]) -> bool {
+        let step = |at: Position, &term: &usize| self.coloring.apply(&at, &self.effects[term]);
+        let end = path.iter().fold(position.clone(), step);
+        self.tray.goals.iter().any(|(_, goal)| *goal == end)
+    }
+
+    /// The first `wanted` shortest solutions of each start within `max_depth`. If it `insists`, tables grow as they pay for so many `later` positions too.
     /// Otherwise a fixed amount of work is done.
     pub(crate) fn solve(
         &mut self,
         starts: &[Start],
-        solve: &(dyn Fn(&Position, &[usize]) -> bool + Sync),
         (max_depth, wanted): (usize, usize),
         (insists, later): (bool, usize),
         control: &Control,
@@ -117,7 +131,7 @@ impl Sliding {
                     finding.lower_bound = finding.lower_bound.max(walk.lower_bound());
                     while is_open(finding) {
                         _ = walk.run(finding.lower_bound, &mut |path| {
-                            finding.paths.extend(solve(start.1, &path).then_some(path));
+                            finding.paths.extend(self.solves(start.1, &path).then_some(path));
                             if finding.paths.len() < wanted { Continue(()) } else { Break(()) }
                         });
                         if walk.nodes_left == 0 {
@@ -139,6 +153,24 @@ impl Sliding {
                 return findings;
             }
         }
+    }
+
+    /// A few ways to solve a start that cost little, by weighted IDA* with this `share` of the usual work.
+    pub(crate) fn hurry(&self, start: Start, share: f64, control: &Control) -> Vec<Vec<usize>> {
+        let mut walk = Walk::new(self, start, (HASTY_NODES * share) as u64, control);
+        let with_weight = |weight: usize| {
+            walk.weight = weight;
+            let (mut cost, mut found) = (walk.lower_bound() * weight / FAIR_WEIGHT, None);
+            while found.is_none() && walk.nodes_left > 0 && cost < usize::MAX {
+                _ = walk.run(cost, &mut |path| {
+                    found = self.solves(start.1, &path).then_some(path);
+                    if found.is_some() { Break(()) } else { Continue(()) }
+                });
+                cost = cost.saturating_add(walk.excess);
+            }
+            found
+        };
+        WEIGHTS.into_iter().map_while(with_weight).collect()
     }
 
     /// Hands `visit` the sequences of one `length` that may solve `start`.

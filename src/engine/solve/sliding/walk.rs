@@ -13,6 +13,9 @@ use crate::listing::Visitor;
 /// So many nodes are visited between two questions to the control.
 const BATCH: u64 = 1 << 16;
 
+/// The weight of the tables' sums with which every solution is found.
+pub(super) const FAIR_WEIGHT: usize = 4;
+
 /// A tile's table in one partition, and the value of its digit there.
 #[derive(Clone, Copy)]
 struct Digit<'a> {
@@ -32,6 +35,8 @@ pub(super) struct Walk<'a> {
     /// For each partition, the sum of its distances.
     sums: [usize; PARTITIONS],
     path: Vec<usize>,
+    /// With more than is fair, nodes seem further than they are, and a walk hurries to any solution.
+    pub weight: usize,
     /// The least by which a node was too far.
     pub excess: usize,
     /// It stops when none are left.
@@ -73,6 +78,7 @@ impl<'a> Walk<'a> {
             shape,
             sums,
             path: Vec::new(),
+            weight: FAIR_WEIGHT,
             excess: 0,
             nodes_left,
             control,
@@ -98,7 +104,7 @@ impl<'a> Walk<'a> {
         undoing: Option<u32>,
         visit: &mut Visitor,
     ) -> ControlFlow<()> {
-        if left == 0 {
+        if left == 0 || (self.weight > FAIR_WEIGHT && sums == [0; PARTITIONS]) {
             self.excess = 1;
             return visit(self.path.clone());
         }
@@ -125,8 +131,9 @@ impl<'a> Walk<'a> {
                 let cell = cell + usize::from(to) * digit.weight - usize::from(from) * digit.weight;
                 *changed = (cell, digit.distances[cell + after].into());
                 *sum = *sum + changed.1 - distance;
-                if *sum + cost > left {
-                    self.excess = self.excess.min(*sum + cost - left);
+                let needed = *sum * self.weight / FAIR_WEIGHT + cost;
+                if needed > left {
+                    self.excess = self.excess.min(needed - left);
                     continue 'slides;
                 }
             }

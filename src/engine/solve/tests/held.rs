@@ -70,7 +70,7 @@ fn a_position_in_any_grip_gets_a_shortest_true_solution() {
             let settings = Settings { insist: true, ..Settings::default() };
             let answers = HeldSolver::new(Arc::new(puzzle.clone()), &metric, None, settings).solve(
                 &[held],
-                0,
+                (&|_| None, 0),
                 &Control::default(),
             );
             match answers.unwrap().remove(0) {

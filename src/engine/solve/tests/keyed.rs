@@ -98,8 +98,13 @@ fn positions_with_rules_are_drawn_uniformly() {
     // Piece 1 has three places, and the others any order.
     let text = "orbit ring { 1..4 }\nmove Turn = (1..4)\nmove Swap = (1 2)\nforbid 1 in 3";
     let puzzle = parse_puzzle(text).unwrap();
-    let urn =
-        Scrambler::new(Arc::new(puzzle.clone()), &puzzle.metrics[0], &Control::default()).unwrap();
+    let mut urn = Scrambler::new(
+        Arc::new(puzzle.clone()),
+        &puzzle.metrics[0],
+        Default::default(),
+        &Control::default(),
+    )
+    .unwrap();
     let drawn = urn.draw(3600, &mut Rng::with_seed(1)).unwrap();
     let counts = drawn.into_iter().map(|(position, _)| position).counts();
     let chi_square: f64 = counts.values().map(|&it| (it as f64 - 200.0).powi(2) / 200.0).sum();

@@ -5,7 +5,9 @@
 mod algs;
 mod held;
 mod keyed;
+mod listing;
 mod long;
 mod method;
 mod shapes;
+mod sliding;
 mod solver;

@@ -129,8 +129,13 @@ fn scrambles_are_uniform_and_keep_to_the_rules() {
         let Some(all) = making_costs(&puzzle, &metric, 24).filter(|it| it.len() > 3) else {
             continue;
         };
-        let scrambler =
-            Scrambler::listing_up_to(0, Arc::new(puzzle.clone()), &metric, &Control::default());
+        let scrambler = Scrambler::listing_up_to(
+            0,
+            Arc::new(puzzle.clone()),
+            &metric,
+            Default::default(),
+            &Control::default(),
+        );
         let drawn = scrambler.unwrap().draw(30 * all.len(), &mut Rng::with_seed(seed)).unwrap();
         let made = drawn.into_iter().map(|(position, terms)| {
             let made = puzzle.try_apply(&puzzle.coloring.solved, &Sequence::joined(&terms));
@@ -205,8 +210,12 @@ fn a_few_marked_pieces_among_many_are_scrambled() {
             "orbit o {{ 1..600 }}\nmove T = (1..600)\nmove S = (1 2)\ncolor red = {marked}\ncolor grey = rest"
         );
         let puzzle = parse_puzzle(&text).unwrap();
-        let scrambler =
-            Scrambler::new(Arc::new(puzzle.clone()), &puzzle.metrics[0], &Control::default());
+        let scrambler = Scrambler::new(
+            Arc::new(puzzle.clone()),
+            &puzzle.metrics[0],
+            Default::default(),
+            &Control::default(),
+        );
         for (position, terms) in scrambler.unwrap().draw(5, &mut Rng::with_seed(1)).unwrap() {
             assert_eq!(
                 puzzle.try_apply(&puzzle.coloring.solved, &Sequence::joined(&terms)),

@@ -107,8 +107,7 @@ fn settings_last_until_they_are_changed() {
             (7, None, Some("turn"), Some(9), false)
         ]
     );
-    let warnings = warnings.iter().map(|it| it.message()).collect_vec();
-    assert_eq!(warnings, ["the longer solutions of `Slack` are not listed"]);
+    assert!(warnings.is_empty() && scrambles.iter().all(|it| it.demands.slack == Some(1)));
 }
 
 fn distance(puzzle: &Puzzle, from: Position, is_goal: impl Fn(&Position) -> bool) -> Option<usize> {

@@ -56,7 +56,6 @@ pub(super) struct Pruning {
     probe: Probe,
     /// For each view, a bit for each term that leaves its goal as it is.
     idle: Vec<u64>,
-    mode: u8,
     pub shares: Shares,
     pub path: VectorPath,
 }
@@ -172,16 +171,7 @@ impl Pruning {
         });
         let within = [1, 2, 3].map(|word| f64::from_bits(words[word]));
         let shares = Shares { depth: words[0] as usize, within, ..design.shares.clone() };
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "{:?} sym {} bytes {} {:?} {shares:?}",
-                design.values,
-                design.group.len(),
-                words.len() * 8,
-                design.shares
-            );
-        }
-        Ok(Self { mode: std::env::var("MODE").map_or(0, |it| it.parse().unwrap()), idle: idle.collect(), words, probe, shares, path: VectorPath::detect() })
+        Ok(Self { idle: idle.collect(), words, probe, shares, path: VectorPath::detect() })
     }
 
     pub(super) fn bytes(&self) -> f64 {
@@ -221,11 +211,9 @@ impl Pruning {
             for (node, place) in open.iter_mut() {
                 *place = self.probe.place(&hashes[*node], lane);
             }
-            let mode = self.mode;
             for (node, cell) in open.iter_mut() {
                 *cell = self.probe.cell(&hashes[*node], lane, *cell);
-                let a = pairs.as_ptr().wrapping_add(*cell / 64);
-                if mode == 0 { prefetch(a); } else if mode == 1 { unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_NTA }>(a.cast()) } } else if mode == 2 { unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(a.cast()) } }
+                prefetch(pairs.as_ptr().wrapping_add(*cell / 64));
             }
             // Apart from the loop that drops nodes, the loads do not wait for its stores.
             for (_, cell) in open.iter_mut() {
