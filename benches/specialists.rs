@@ -56,7 +56,7 @@ fn main() {
     }
     if is_wanted("15-puzzle") {
         let file = NamedTempFile::with_suffix(".puz").unwrap();
-        fs::write(&file, "include \"8-puzzle\" n = 4").unwrap();
+        fs::write(&file, "include \"8-puzzle\"\nparameter n = 4").unwrap();
         let batch = Batch::random(file.path().to_str().unwrap(), 100);
         print_row(
             "100 random 15-puzzles",

@@ -48,7 +48,8 @@ fn adjusting_moves_join_cases_and_are_free() {
 
 #[test]
 fn cases_with_rules_and_costs_agree_with_the_table() {
-    let text = "include \"8-puzzle\" n = 2 m = 3\nstage \"All\" = solve { cells }";
+    let text =
+        "include \"8-puzzle\"\nparameter n = 2\nparameter m = 3\nstage \"All\" = solve { cells }";
     let priced =
         "include \"floppy\"\nmetric dear = R*3 L F*2 B\nstage \"All\" = solve { corners edges }";
     for (text, metric) in [(text, "--metric=step"), (priced, "--metric=dear")] {

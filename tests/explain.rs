@@ -116,6 +116,8 @@ fn a_sequence_is_simplified_inverted_and_mirrored() {
     ] {
         assert_eq!(explain(&["3x3x3", flag, sequence])["sequence"], expected);
     }
+    assert_eq!(explain(&["megaminx", "--mirror", "R U F"])["sequence"], "L' U' F'");
+    assert_eq!(explain(&["8-puzzle", "--mirror", "L L U R"])["sequence"], "U U L D");
 }
 
 #[test]

@@ -33,8 +33,8 @@ impl Sequence {
     }
 
     /// The sequence as a mirror shows it. `exchanged` names two moves that the mirror exchanges,
-    /// such as `F B`. By default it is the mirror that keeps most moves, which on a cube exchanges
-    /// left and right.
+    /// such as `F B`. By default it is one that exchanges `L` and `R`, or else the one that keeps
+    /// most moves. An image that the rules allow from solved comes before the others.
     ///
     /// ```
     /// let sequence = puzzengine::Puzzle::load("3x3x3")?.sequence("R U F'")?;
@@ -63,10 +63,21 @@ impl Sequence {
         let fits = |mirror: &&Mirror| {
             pair.is_none_or(|[first, second]| mirror.partner(first) == Some(second))
         };
-        let mirror = all.iter().find(fits).ok_or_else(|| {
-            Error::input("no mirror of this puzzle exchanges those two moves; name others, or none")
-        })?;
-        let image = mirror.image(declared, &moves).ok_or_else(|| {
+        let mut fitting = all.iter().filter(fits).collect_vec();
+        if fitting.is_empty() {
+            return Err(Error::input(
+                "no mirror of this puzzle exchanges those two moves; name others, or none",
+            ));
+        }
+        let named = |name: &str| {
+            declared.moves.iter().position(|it| it.name == name).map(model::MoveId::new)
+        };
+        let sides = named("L").zip(named("R"));
+        fitting.sort_by_key(|it| sides.is_none_or(|(left, right)| it.partner(left) != Some(right)));
+        let images = fitting.iter().filter_map(|it| it.image(declared, &moves));
+        let is_blocked =
+            |it: &model::Sequence| declared.try_apply(&declared.coloring.solved, it).is_err();
+        let image = images.min_by_key(is_blocked).ok_or_else(|| {
             Error::input("the mirror image of a rotation in this sequence is no rotation that the puzzle names")
         })?;
         Ok(self.with_moves(image))

@@ -1,8 +1,8 @@
 //! Mirror images of sequences. A *mirror* is a symmetry of the puzzle that is its own inverse, and
-//! makes of each move one that turns the other way.
+//! makes of each move one that turns the other way. A slide has no such sense, and goes by its gap.
 
 use itertools::Itertools;
-use puzzengine_model::{MoveId, Power, Puzzle, Sequence, Transformation};
+use puzzengine_model::{MoveId, Power, Puzzle, Sequence, Slot, Transformation};
 use puzzengine_search::space::{ReducedPuzzle, Symmetries, Symmetry};
 
 /// What a mirror makes of each move, rotation and compound turn, in the order of their numbers.
@@ -48,14 +48,24 @@ fn mirrors_of(puzzle: &Puzzle, turns: &[MoveId]) -> Vec<Mirror> {
                 [own].into_iter().chain(powers.iter().copied().sorted_by_key(|it| it.amount));
             let grips = grips.iter().filter(|_| puzzle.is_rotation(of));
             let rotation = grips.into_iter().find(|it| made(it.0) == image).map(|it| it.1.clone());
+            let slots = reduced.puzzle_slots();
+            let mirrored = |slot: Slot| {
+                slots
+                    .binary_search(&slot)
+                    .map_or(slot, |it| slots[symmetry.slot(Slot::new(it)).index()])
+            };
+            let needed = needed_slots(puzzle, Power { of, amount: 1 }).into_iter().map(mirrored);
+            let needed = needed.sorted().collect_vec();
+            let alike = powers.into_iter().filter(|it| made(&effect(it)) == image);
             rotation.or_else(|| {
-                powers.into_iter().find(|it| made(&effect(it)) == image).map(Sequence::from)
+                alike.min_by_key(|&it| needed_slots(puzzle, it) != needed).map(Sequence::from)
             })
         };
         let images = (0..).map(MoveId::new).zip(&motions).map(image).collect_vec();
         let turns_back = |it: &Option<Sequence>| {
             it.as_ref().is_some_and(|it| {
-                it.powers[0].amount < 0 || puzzle.compound(it.powers[0].of).is_some()
+                let Power { of, amount } = it.powers[0];
+                amount < 0 || puzzle.compound(of).is_some() || has_needs(puzzle, of)
             })
         };
         images[..puzzle.moves.len()].iter().all(turns_back).then_some(Mirror(images))
@@ -72,6 +82,17 @@ fn mirrors_of(puzzle: &Puzzle, turns: &[MoveId]) -> Vec<Mirror> {
     involutions.filter_map(mirror).filter(reverses).collect()
 }
 
+fn has_needs(puzzle: &Puzzle, of: MoveId) -> bool {
+    puzzle.rules.needs.iter().any(|need| need.of == of)
+}
+
+/// Where a single step forwards or back needs certain pieces.
+fn needed_slots(puzzle: &Puzzle, Power { of, amount }: Power) -> Vec<Slot> {
+    let slots = puzzle.rules.needs.iter().filter(|it| it.of == of).map(|it| it.placing.slot);
+    let motion = &puzzle.move_or_rotation(of).transformation;
+    slots.map(|it| if amount < 0 { motion.arrival(it).slot } else { it }).sorted().collect()
+}
+
 impl Mirror {
     /// The motion that `of` becomes, whichever way that turns.
     pub fn partner(&self, of: MoveId) -> Option<MoveId> {
@@ -84,7 +105,8 @@ impl Mirror {
             let order = puzzle.move_or_rotation(of).transformation.order();
             Some(match (self.0[of.index()].as_ref(), puzzle.compound(of)) {
                 (Some(Sequence { powers }), _) if powers.len() == 1 => {
-                    let is_half_turn = order == (2 * u128::from(amount.unsigned_abs())).into();
+                    let is_half_turn = order == (2 * u128::from(amount.unsigned_abs())).into()
+                        && !has_needs(puzzle, of);
                     let sign = if is_half_turn { powers[0].amount.abs() } else { powers[0].amount };
                     Power { of: powers[0].of, amount: amount.checked_mul(sign)? }.into()
                 }

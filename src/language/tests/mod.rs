@@ -36,7 +36,7 @@ fn cycles(puzzle: &Puzzle, sequence: &str) -> String {
 /// The position that `scramble` makes, or why it is not possible.
 fn after(puzzle: &Puzzle, scramble: &str) -> String {
     match read_scramble(puzzle, scramble) {
-        Ok(held) => puzzle.write_position(&puzzle.upright(&held).unwrap_or(held.seen)),
+        Ok((held, _)) => puzzle.write_position(&puzzle.upright(&held).unwrap_or(held.seen)),
         Err(error) => error.diagnostics()[0].message().into(),
     }
 }

@@ -88,6 +88,9 @@ impl Phased {
     }
 }
 
+/// The subgroups, and the steps between them.
+type Plan = (Vec<Exponents>, Vec<Outline>);
+
 /// The declared chain if its steps can be taken, or else the best that is found.
 fn outlines(
     reduced: &ReducedPuzzle,
@@ -95,7 +98,7 @@ fn outlines(
     declared: &[Vec<Transformation>],
     bytes: f64,
     control: &Control,
-) -> Result<Option<(Vec<Exponents>, Vec<Outline>)>, Stop> {
+) -> Result<Option<Plan>, Stop> {
     let outline = |chain: &[Exponents]| {
         let steps = chain.iter().cloned().tuple_windows().map(|(from, to)| [from, to]);
         par_map(steps, |step| Outline::new(reduced, turns, step, bytes / (chain.len() - 1) as f64))

@@ -145,11 +145,9 @@ impl Sliding {
                 },
             );
             let still_open = findings.iter().filter(|it| is_open(it)).count();
-            if !insists || still_open == 0 || control.go_on().is_err() {
-                return findings;
-            } else if 2 * still_open > open
-                && larger.is_some_and(|it| self.build(it, control).is_err())
-            {
+            let is_over = !insists || still_open == 0 || control.go_on().is_err();
+            let larger = larger.filter(|_| 2 * still_open > open);
+            if is_over || larger.is_some_and(|it| self.build(it, control).is_err()) {
                 return findings;
             }
         }

@@ -40,7 +40,7 @@ fn each_dialect_permutes_and_twists_as_its_own_program_does() {
             ("M'", "3124", "4310"),
             ("[M, N]", "4213", "0014"),
         ] {
-            let found = read_scramble(&puzzle, scramble).unwrap().seen.pieces;
+            let found = read_scramble(&puzzle, scramble).unwrap().0.seen.pieces;
             assert_eq!(found.iter().map(|it| it.kind.index() + 1).join(""), pieces, "{text}");
             assert_eq!(found.iter().map(|it| it.twist).join(""), twists, "{text}");
         }

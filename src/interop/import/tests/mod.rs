@@ -112,6 +112,6 @@ fn puzzle(text: &str, dialect: Dialect) -> Puzzle {
 
 /// The position that `scramble` makes.
 fn after(puzzle: &Puzzle, scramble: &str) -> String {
-    let held = read_scramble(puzzle, scramble).unwrap();
+    let (held, _) = read_scramble(puzzle, scramble).unwrap();
     puzzle.write_position(&puzzle.upright(&held).unwrap_or(held.seen))
 }
