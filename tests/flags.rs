@@ -17,7 +17,7 @@ const FILES: [(&str, &str); 3] = [
 ];
 
 /// A call of each command. A new command fails the test until it has one here.
-const CALLS: [&[&str]; 19] = [
+const CALLS: [&[&str]; 20] = [
     &["check", "p.puz"],
     &["explain", "p.puz", "A2 B"],
     &["convert", "p.puz", "--to=tws"],
@@ -27,6 +27,7 @@ const CALLS: [&[&str]; 19] = [
     &["solve", "p.puz", "--scramble=A B A2 B"],
     &["cache"],
     &["method", "p.puz"],
+    &["cases", "p.puz", "--stage=1"],
     &["scramble", "p.puz", "--seed=1", "--count=9"],
     &["algs", "p.puz"],
     &["draw", "p.puz"],
@@ -103,7 +104,7 @@ fn flags_that_do_not_go_together_are_refused() {
         ("--set n=4 count p.puz --set n=6", "two values"),
         ("--moves A count p.puz --moves B", "multiple times"),
         ("--max-depth 1 solve p.puz --method --scramble A", "cannot be used with"),
-        ("solve p.puz --method --input deep.txt", "limits the depth"),
+        ("solve p.puz --method --input deep.txt", "limits the solutions"),
         ("solve p.puz --scramble A --form cycles", "`--form` is for"),
         ("analyze p.puz --sample 5 --engine hash", "cannot be used with"),
         ("analyze p.puz --sample 5 --antipodes 1", "cannot be used with"),

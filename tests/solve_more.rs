@@ -50,7 +50,10 @@ fn a_goal_has_the_published_table_of_the_cross() {
     );
     assert_eq!(solve(&["3x3x3", CROSS, "--scramble=U R U R' F"])["solutions"], json!(["F'"]));
     // The rest of the puzzle need not be solvable.
-    assert_eq!(solve(&["3x3x3", CROSS, "--cycles=(UF DF)", "--moves=F U"])["length"], 3);
+    assert_eq!(
+        solve(&["3x3x3", CROSS, "--cycles=(UF DF)", "--moves=F U"])["solutions"],
+        json!(["F2"])
+    );
 }
 
 #[test]

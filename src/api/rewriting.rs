@@ -72,7 +72,7 @@ impl Sequence {
         let named = |name: &str| {
             declared.moves.iter().position(|it| it.name == name).map(model::MoveId::new)
         };
-        let sides = named("L").zip(named("R"));
+        let sides = named("L").zip(named("R")).filter(|_| pair.is_none());
         fitting.sort_by_key(|it| sides.is_none_or(|(left, right)| it.partner(left) != Some(right)));
         let images = fitting.iter().filter_map(|it| it.image(declared, &moves));
         let is_blocked =

@@ -123,7 +123,10 @@ fn a_wrong_example_is_caught() {
         ("puz\norbit p { a b }\nmove R = (a c)", false),
         ("puz\norbit p { a b }", false),
         ("puz faulty\norbit p { a b }", true),
-        ("console\n$ puzzengine explain novice L\n...\nOrder     6\nLength ... in step\n...", true),
+        (
+            "console\n$ puzzengine explain novice L\n...\nOrder     6, ...\nLength ... in step\n...",
+            true,
+        ),
         ("console\n$ puzzengine explain novice L\n...\nOrder     5\n...", false),
         ("console\n$ puzzengine explain novice L\nSequence  L", false),
         ("console\npuzzengine explain novice Q", false),

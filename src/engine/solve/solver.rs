@@ -152,6 +152,7 @@ impl Solver {
             time.into_iter().fold(control.clone(), Control::with_time)
         };
         let (searching, control) = (&within(1 + u32::from(!self.settings.insist)), &within(1));
+        let known: Known = if control.is_cancelled() { &|_| None } else { known };
         let at_goal = |position| goals.are_reached(position, &[]).then(Answer::nothing_to_do);
         let mut answers: Vec<Option<Answer>> = par_map(positions, at_goal);
         for number in 0..self.goal_orbits.len() {

@@ -15,7 +15,9 @@ use puzzengine_model::{
     Coloring, Control, Kind, Metric, Piece, Position, Puzzle, Sequence, Slot, Transformation,
 };
 use puzzengine_search::engines::{USUAL_POSITIONS, is_two_way};
+use rustc_hash::FxHashSet;
 
+use crate::optimal::recolorings;
 use crate::undoing::{inverse_metric, prices};
 use crate::{Answer, LongSolver, Settings, SolveError, Solver};
 use loops::Loops;
@@ -34,6 +36,8 @@ const MAX_SHORTEST_SLOTS: usize = 100;
 /// are, only a list of all positions can tell more.
 const MAX_AT_ONCE: usize = 1024;
 const MAX_TRIES: usize = 50_000;
+/// With more, slots count as solved only in the first recoloring.
+const MAX_RECOLORINGS: usize = 40_320;
 
 /// A position, and the terms that make it from the first solved one.
 type Drawn = (Position, Vec<Sequence>);
@@ -94,6 +98,7 @@ impl Scrambler {
         demands: Demands,
         control: &Control,
     ) -> Result<Self, SolveError> {
+        control.go_on()?;
         let source = match puzzle.rules.is_empty() {
             true => by_group(&puzzle, metric, control).map(Some),
             false => Loops::new(&puzzle, metric, few, control)
@@ -288,10 +293,15 @@ fn list(
 ) -> Result<Source, SolveError> {
     let mut urn = Urn::new(puzzle, metric, control)?;
     if let Some(only) = &demands.only {
-        let solved = puzzle.coloring.canonical(puzzle.coloring.solved.clone());
-        let others =
-            (0..solved.pieces.len()).filter(|&it| !only.contains(&Slot::new(it))).collect_vec();
-        urn.retain(|position, _| others.iter().all(|&it| position.pieces[it] == solved.pieces[it]));
+        let coloring = &puzzle.coloring;
+        let others = |it: Position| {
+            let pieces = (0..).map(Slot::new).zip(it.pieces).filter(|it| !only.contains(&it.0));
+            pieces.collect_vec()
+        };
+        let solved = recolorings(coloring, MAX_RECOLORINGS);
+        let solved = solved.unwrap_or_else(|| vec![coloring.canonical(coloring.solved.clone())]);
+        let allowed: FxHashSet<_> = solved.into_iter().map(others).collect();
+        urn.retain(|position, _| allowed.contains(&others(coloring.canonical(position.clone()))));
     }
     Ok(Source::List(urn.into()))
 }

@@ -93,7 +93,7 @@ pub fn list_cases(
         return Err(too_many());
     }
     let partial = Partial::new(mechanism, &after, control)?;
-    let all = partial.positions(mechanism, [&before, &after], MAX_CASES, control);
+    let all = partial.positions(mechanism, &before, MAX_CASES, control);
     control.go_on()?;
     let (all, adjustments) =
         (all.ok_or_else(too_many)?, Adjustments::new(&partial.puzzle, &query.adjusting)?);

@@ -88,7 +88,7 @@ pub fn check_method(
             Leg::new(mechanism, [&before, &after], stage_terms(puzzle, index, metric)?, limit)?;
         stages.push(match leg.tabulate() {
             Ok(tabulated) => from_table(&leg, tabulated)?,
-            Err(size) => match leg.search_cases(metric, limit.control)? {
+            Err(size) => match leg.search_cases(metric, limit)? {
                 Some(solved) => from_search(&leg, solved),
                 None => from_group(&leg, size),
             },

@@ -6,22 +6,21 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 use puzzengine_model::{
-    Coloring, Control, Frame, Kind, Label, Piece, PieceKind, Position, Puzzle, Rules, Slot,
-    SolvedSet,
+    Control, Frame, Kind, Label, Piece, PieceKind, Position, Puzzle, Rules, Slot, SolvedSet,
 };
 use rustc_hash::FxHashMap;
 
 use super::MethodError;
 use super::mechanism::Mechanism;
 use super::milestone::{Milestone, Span};
-use super::view::coloring_of_classes;
-use crate::optimal::recolorings;
+use super::view::{View, coloring_of_classes};
 
 /// The most solved positions of a puzzle.
 const MAX_GOALS: usize = 10_000;
 
 pub struct Partial {
     pub puzzle: Puzzle,
+    view: View,
     /// For each slot, the first of its region; and for each region and kind, the kind here.
     regions: Vec<Slot>,
     seen_as: FxHashMap<(Slot, Kind), Kind>,
@@ -50,16 +49,22 @@ impl Partial {
             };
             ((viewed(slot), role(slot)), shown)
         });
-        // Rules may tell colors apart, so with those each recoloring of a goal is a goal.
-        if whole.rules.is_empty() {
-            coloring.interchangeable = view.coloring.interchangeable.clone();
-        }
         let seen = |slot: Slot| coloring.solved.pieces[slot.index()].kind;
         let seen_as: FxHashMap<_, _> = mechanism
             .slots()
             .map(|it| ((mechanism.region(it), mechanism.kind(it)), seen(it)))
             .collect();
         let kinds = mechanism.slots().into_group_map_by(|&slot| seen(slot));
+        // Rules may tell apart the colors that a `match` exchanges. Then each way is a goal.
+        coloring.interchangeable = match whole.rules.is_empty() {
+            true => view.coloring.interchangeable.clone(),
+            false => whole
+                .coloring
+                .interchangeable
+                .iter()
+                .filter_map(|it| as_seen(it, &seen_as))
+                .collect(),
+        };
         let kind = |number: usize| {
             let slots = &kinds[&Kind::new(number)];
             let own = &whole.kinds[mechanism.kind(slots[0]).index()];
@@ -74,6 +79,13 @@ impl Partial {
             };
             PieceKind { label, ..own.clone() }
         };
+        let members = |number: usize| {
+            let slots = &kinds[&Kind::new(number)];
+            let asked_for = view.members[viewed(slots[0]).index()].iter().copied();
+            asked_for.filter(|&kind| slots.iter().any(|&it| mechanism.kind(it) == kind)).collect()
+        };
+        let members = (0..coloring.shown_twists.len()).map(members).collect();
+        let own_view = View { coloring: coloring.clone(), members, follows_some: false };
         let puzzle = Puzzle {
             kinds: (0..coloring.shown_twists.len()).map(kind).collect(),
             rules: renamed(&whole.rules, &seen_as),
@@ -85,8 +97,9 @@ impl Partial {
             coloring,
             ..whole.clone()
         };
-        let mut partial = Self { puzzle, regions: mechanism.regions.clone(), seen_as };
-        let goals = partial.positions(mechanism, [milestone; 2], MAX_GOALS, control);
+        let mut partial =
+            Self { puzzle, view: own_view, regions: mechanism.regions.clone(), seen_as };
+        let goals = partial.positions(mechanism, milestone, MAX_GOALS, control);
         control.go_on()?;
         let listed = goals.ok_or(MethodError::TooManyGoals(MAX_GOALS))?.into_keys().collect();
         let set = SolvedSet { listed, any_rotation: false };
@@ -105,34 +118,23 @@ impl Partial {
         Some(coloring.canonical(Position { pieces }))
     }
 
-    /// Its positions at a `milestone`, each with one of the whole puzzle that shows so. It was made
-    /// for the `own` one. `None` if there are over the `most`.
+    /// Its positions at a `milestone`, each with one of the whole puzzle that shows so. `None` if
+    /// there are over the `most`.
     pub(super) fn positions(
         &self,
         mechanism: &Mechanism,
-        [milestone, own]: [&Milestone; 2],
+        milestone: &Milestone,
         most: usize,
         control: &Control,
     ) -> Option<IndexMap<Position, Position>> {
-        let (whole, view) = (&mechanism.puzzle.coloring, &own.view.coloring);
-        let keeps_colors = self.puzzle.coloring.interchangeable == view.interchangeable;
-        let exact = &match keeps_colors {
-            true => view.clone(),
-            false => Coloring { interchangeable: Vec::new(), ..view.clone() },
-        };
-        let (reach, mut found, mut done) = (mechanism.group.reacher(exact), IndexMap::new(), 0);
-        for Span { shape, starts, generators } in milestone.spans(&own.view, control).ok()? {
+        let (whole, view) = (&mechanism.puzzle.coloring, &self.view.coloring);
+        let (reach, mut found, mut done) = (mechanism.group.reacher(view), IndexMap::new(), 0);
+        for Span { shape, starts, generators } in milestone.spans(&self.view, control).ok()? {
             let way = mechanism.way(shape);
             for start in starts {
-                let solved = view.apply(&start, &way.inverse());
-                let all = match keeps_colors {
-                    true => vec![solved],
-                    false => recolorings(&Coloring { solved, ..view.clone() }, most)?,
-                };
-                for element in all.iter().filter_map(&reach) {
-                    let example = whole.apply(&whole.solved, &element.then(&way));
-                    found.entry(self.see(&example)?).or_insert(example);
-                }
+                let element = reach(&view.apply(&start, &way.inverse()))?;
+                let example = whole.apply(&whole.solved, &element.then(&way));
+                found.entry(self.see(&example)?).or_insert(example);
             }
             while let Some((_, example)) = found.get_index(done) {
                 (found.len() <= most && control.go_on().is_ok()).then_some(())?;
@@ -153,6 +155,18 @@ pub(super) fn role(rules: &Rules, kind: Kind) -> Vec<(usize, Option<u32>)> {
         placing.pieces.iter().filter(|it| it.kind == kind).map(move |it| (number, Some(it.twist)))
     });
     bandages.chain(placings).collect()
+}
+
+/// A set of interchangeable colors in the kinds of the part, unless they all look alike there.
+fn as_seen(set: &[Vec<Kind>], seen_as: &FxHashMap<(Slot, Kind), Kind>) -> Option<Vec<Vec<Kind>>> {
+    let regions = seen_as.keys().map(|it| it.0).sorted().dedup();
+    let kinds = |(region, nth): (Slot, usize)| -> Option<Vec<Kind>> {
+        set.iter().map(|color| seen_as.get(&(region, color[nth])).copied()).collect()
+    };
+    let all = regions.cartesian_product(0..set[0].len()).filter_map(kinds);
+    let all = all.filter(|it| it.iter().all_unique()).collect_vec();
+    let color = |nth: usize| all.iter().map(|it| it[nth]).collect();
+    (!all.is_empty()).then(|| (0..set.len()).map(color).collect())
 }
 
 fn renamed(rules: &Rules, seen_as: &FxHashMap<(Slot, Kind), Kind>) -> Rules {

@@ -6,11 +6,9 @@ use itertools::Itertools;
 use puzzengine_model::{Control, Metric, MetricRule, Phrase, Position, Sequence};
 
 use super::stage::Leg;
-use super::{MethodError, Partial, StageTerm};
+use super::{MethodError, Partial, StageTerm, TableLimit};
 use crate::{Answer, Settings, SolveError, Solver};
 
-/// The most cases that are solved one by one.
-const MAX_CASES: usize = 10_000;
 /// The patience for all of a stage's cases, and the most for one. Meeting in the middle would take
 /// so many nanoseconds, and the search takes far fewer, since the cases share their tables.
 const PATIENCE: f64 = 1e13;
@@ -34,16 +32,14 @@ impl Leg<'_> {
     pub(super) fn search_cases(
         &self,
         metric: &Metric,
-        control: &Control,
+        TableLimit { cases: most, control, .. }: TableLimit,
     ) -> Result<Option<Solved>, MethodError> {
         let Self { mechanism, before, after, .. } = *self;
-        if before.is_sharp
-            && before.count(&mechanism.group, &after.view.coloring) > MAX_CASES.into()
-        {
+        if before.is_sharp && before.count(&mechanism.group, &after.view.coloring) > most.into() {
             return Ok(None);
         }
         let Some(partial) = self.partial(control)? else { return Ok(None) };
-        let Some(cases) = partial.positions(mechanism, [before, after], MAX_CASES, control) else {
+        let Some(cases) = partial.positions(mechanism, before, most, control) else {
             return Ok(None);
         };
         let (seen, examples): (Vec<_>, Vec<_>) = cases.into_iter().unzip();

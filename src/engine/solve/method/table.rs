@@ -18,11 +18,14 @@ const DEFAULT_POSITIONS: u64 = 1 << 22;
 const COST_AND_QUEUE_BYTES: u64 = 24;
 /// So many cases are moved at once.
 const BATCH: usize = 1024;
+const MAX_CASES: usize = 10_000;
 
 /// What one table must keep within.
 #[derive(Clone, Copy, Debug)]
 pub struct TableLimit<'a> {
     pub positions: u64,
+    /// A larger stage is solved case by case if it has up to so many.
+    pub cases: usize,
     pub control: &'a Control,
 }
 
@@ -44,7 +47,7 @@ impl<'a> From<&'a Control> for TableLimit<'a> {
     fn from(control: &'a Control) -> Self {
         let positions =
             if control.memory().is_some() { u32::MAX.into() } else { DEFAULT_POSITIONS };
-        Self { positions, control }
+        Self { positions, cases: MAX_CASES, control }
     }
 }
 

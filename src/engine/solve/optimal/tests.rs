@@ -198,8 +198,8 @@ fn pruning_tables_keep_the_first_solutions() {
 fn symmetric_views_and_both_ends_keep_the_first_solutions() {
     let puzzles = [
         top_spin(8, ""),
-        cube("ignore pieces corners edges\nignore twist edges\nmetric turn"),
-        cube("ignore pieces corners edges\nignore twist corners\nmetric step"),
+        cube("ignore pieces edges\ncolor all = corners\nmetric turn"),
+        cube("ignore pieces corners\ncolor all = edges\nmetric step"),
         cube("metric slices = (U D') (U' D) (F B') (F' B) (R L') (R' L)"),
         cube("metric halves = U2 D2 F2 R2"),
     ];

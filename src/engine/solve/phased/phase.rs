@@ -236,7 +236,6 @@ fn main_factors<'a>(atoms: &Atoms, all: &'a [Atom], most: f64) -> Vec<Vec<&'a At
             rest = &rest[fitting + 1..];
         }
     }
-    mains.retain(|main| atoms.size(main) > 1.0);
     mains
 }
 

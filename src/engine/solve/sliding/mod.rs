@@ -155,6 +155,10 @@ impl Sliding {
 
     /// A few ways to solve a start that cost little, by weighted IDA* with this `share` of the usual work.
     pub(crate) fn hurry(&self, start: Start, share: f64, control: &Control) -> Vec<Vec<usize>> {
+        // It heads for where the tables are content, and that must be solved.
+        if self.tray.goals.len() > 1 || self.coloring.shown_twists.iter().any(|&it| it > 1) {
+            return Vec::new();
+        }
         let mut walk = Walk::new(self, start, (HASTY_NODES * share) as u64, control);
         let with_weight = |weight: usize| {
             walk.weight = weight;

@@ -104,10 +104,6 @@ impl<'a> Walk<'a> {
         undoing: Option<u32>,
         visit: &mut Visitor,
     ) -> ControlFlow<()> {
-        if left == 0 || (self.weight > FAIR_WEIGHT && sums == [0; PARTITIONS]) {
-            self.excess = 1;
-            return visit(self.path.clone());
-        }
         if self.nodes_left == 0
             || (self.nodes_left.is_multiple_of(BATCH) && self.control.go_on().is_err())
         {
@@ -115,6 +111,10 @@ impl<'a> Walk<'a> {
             return Break(());
         }
         self.nodes_left -= 1;
+        if left == 0 || (self.weight > FAIR_WEIGHT && sums == [0; PARTITIONS]) {
+            self.excess = 1;
+            return visit(self.path.clone());
+        }
         'slides: for &Slide { term, shape: after, from, to, cost, undoing: back } in
             &self.tray.exits[shape]
         {

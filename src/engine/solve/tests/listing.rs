@@ -65,7 +65,7 @@ impl Oracle<'_> {
 #[test]
 fn a_list_has_just_the_tidy_solutions_by_rising_length() {
     let mut longer = [0; 8];
-    for seed in 0..900 {
+    for seed in 0..1600 {
         let (puzzle, rng) = (&irregular_puzzle(seed), &mut Rng::with_seed(!seed));
         let metric = &puzzle.metrics[if seed & 1 != 0 { 0 } else { rng.usize(..3) }];
         let Some(distances) = distances(puzzle, metric, &puzzle.goals(), 400) else { continue };
@@ -117,7 +117,7 @@ fn scrambles_keep_their_distance_and_leave_the_other_slots() {
         let drawn = match scrambler.draw(5, rng) {
             // The positions that lie so far from a goal may be those that the first does not reach.
             Err(SolveError::TooRare { .. }) if seed & 6 != 0 => continue,
-            drawn => drawn.unwrap(),
+            drawn => drawn.unwrap_or_else(|error| panic!("seed {seed}: {error}")),
         };
         for (position, terms) in drawn {
             assert_eq!(

@@ -9,7 +9,7 @@ use puzzengine_solve::method::{
 };
 
 use super::proposals::pasted;
-use super::random::{assert_met, compare};
+use super::random::{assert_met, compare, compare_parts};
 use super::{checked, room_for, usual};
 
 /// Most have rules, half have costs, and a third have free terms.
@@ -27,6 +27,17 @@ fn stages_agree_with_a_plain_search() {
     let counts = compare((900, irregular), &Aim::ALL, |_| usual());
     assert_met(&counts, 15, &["tabulated", "impossible", "solves", "does not solve"]);
     assert_eq!(counts.len(), 4, "{counts:?}");
+}
+
+#[test]
+fn stages_that_are_solved_case_by_case_agree_too() {
+    let counts = compare((900, irregular), &Aim::ALL, |_| super::by_cases());
+    assert_met(&counts, 15, &["tabulated", "impossible"]);
+}
+
+#[test]
+fn a_part_is_solved_as_a_first_stage_is() {
+    assert!(compare_parts(4000, irregular) > 30);
 }
 
 #[test]

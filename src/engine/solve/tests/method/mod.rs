@@ -25,7 +25,12 @@ static UNLIMITED: std::sync::LazyLock<Control> = std::sync::LazyLock::new(Contro
 
 /// A limit with room for this many positions in a table.
 fn room_for(positions: u64) -> TableLimit<'static> {
-    TableLimit { positions, control: &UNLIMITED }
+    TableLimit { positions, cases: 0, control: &UNLIMITED }
+}
+
+/// No stage gets a table, so each is solved case by case.
+fn by_cases() -> TableLimit<'static> {
+    TableLimit { positions: 0, ..usual() }
 }
 
 fn usual() -> TableLimit<'static> {

@@ -1,14 +1,19 @@
 //! Random stages on random puzzles, against the oracle.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use itertools::Itertools;
 use puzzengine_model::testing::{all_positions, distances, random_puzzle};
-use puzzengine_model::{Aim, Goal, MoveId, Phrase, Position, Power, Puzzle, Sequence, Slot, Stage};
-use puzzengine_solve::method::{
-    Finding, MethodError, Outcome, StageTerm, TableLimit, check_method, solve_by_method,
+use puzzengine_model::{
+    Aim, Control, Goal, MoveId, Phrase, Position, Power, Puzzle, Sequence, Slot, Stage,
 };
+use puzzengine_solve::method::{
+    CaseQuery, Finding, GoalSolver, MethodError, Outcome, StageTerm, TableLimit, check_method,
+    list_cases, solve_by_method,
+};
+use puzzengine_solve::{Answer, Settings};
 
 use super::oracle::{costs, holds};
 use super::room_for;
@@ -169,6 +174,58 @@ pub(super) fn compare(
     sorts.into_iter().counts().into_iter().collect()
 }
 
+/// Compares `--goal` and the list of cases with the oracle, and counts the puzzles that need moves.
+pub(super) fn compare_parts(seeds: u64, puzzle: fn(u64) -> Puzzle) -> usize {
+    let (mut compared, control) = (0, &Control::default());
+    for seed in 0..seeds {
+        let Some((mut puzzle, all)) = sample(puzzle(seed), seed, &Aim::ALL) else { continue };
+        puzzle.stages[0].using = None;
+        let metric = &puzzle.metrics[seed as usize / 5 % 3];
+        let (costs, goals) = (costs(&puzzle, 0, metric, &all), puzzle.stages[0].goals.clone());
+        let mut solver =
+            GoalSolver::new(Arc::new(puzzle.clone()), goals, metric, Settings::default()).unwrap();
+        let starts = all.iter().step_by(all.len() / 5).collect_vec();
+        let held = starts.iter().map(|&it| it.clone().into()).collect_vec();
+        for (start, answer) in
+            starts.into_iter().zip(solver.solve(&held, (&|_| None, 0), control).unwrap())
+        {
+            let found = match answer {
+                Answer::Solved { solutions, length, optimal: true, .. } => {
+                    let end = puzzle.try_apply(start, &Sequence::joined(&solutions[0])).unwrap();
+                    assert!(holds(&puzzle, &puzzle.stages[..1], &end), "seed {seed}");
+                    Some(length as u64)
+                }
+                _ => None,
+            };
+            assert_eq!(found, costs[start], "seed {seed}");
+        }
+        let query = CaseQuery {
+            stage: 0,
+            adjusting: Vec::new(),
+            count: 1,
+            max_depth: None,
+            insist: false,
+            cache: None,
+        };
+        let cases = list_cases(&puzzle, metric, &query, control).unwrap().cases;
+        for case in &cases {
+            let length = case.algorithms.first().map(|it| it.length as u64);
+            assert_eq!(
+                length,
+                costs[&puzzle.coloring.canonical(case.position.clone())],
+                "seed {seed}"
+            );
+        }
+        compared += usize::from(!cases.is_empty());
+    }
+    compared
+}
+
+#[test]
+fn a_part_is_solved_as_a_first_stage_is() {
+    assert!(compare_parts(3000, plain) > 30);
+}
+
 #[track_caller]
 pub(super) fn assert_met(counts: &BTreeMap<&str, usize>, least: usize, sorts: &[&str]) {
     assert!(sorts.iter().all(|sort| counts.get(sort) >= Some(&least)), "{counts:?}");
@@ -179,6 +236,12 @@ fn stages_agree_with_a_plain_search() {
     let counts = compare((800, plain), &Aim::ALL, |_| super::usual());
     assert_met(&counts, 15, &["tabulated", "impossible", "solves", "does not solve"]);
     assert_eq!(counts.len(), 4, "{counts:?}");
+}
+
+#[test]
+fn stages_that_are_solved_case_by_case_agree_too() {
+    let counts = compare((400, plain), &Aim::ALL, |_| super::by_cases());
+    assert_met(&counts, 15, &["tabulated", "impossible"]);
 }
 
 #[test]
