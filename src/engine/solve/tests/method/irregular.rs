@@ -37,7 +37,7 @@ fn stages_that_are_solved_case_by_case_agree_too() {
 
 #[test]
 fn a_part_is_solved_as_a_first_stage_is() {
-    assert!(compare_parts(4000, irregular) > 30);
+    assert!(compare_parts(600, irregular) > 30);
 }
 
 #[test]

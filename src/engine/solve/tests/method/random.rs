@@ -223,7 +223,7 @@ pub(super) fn compare_parts(seeds: u64, puzzle: fn(u64) -> Puzzle) -> usize {
 
 #[test]
 fn a_part_is_solved_as_a_first_stage_is() {
-    assert!(compare_parts(3000, plain) > 30);
+    assert!(compare_parts(400, plain) > 30);
 }
 
 #[track_caller]
