@@ -23,7 +23,7 @@ use tempfile::{NamedTempFile, TempDir, tempdir};
 
 const OURS: &str = env!("CARGO_BIN_EXE_puzzengine");
 /// It allows a table of the size that vcube has with `-c 304`.
-const OPTIMAL: [&str; 2] = ["--optimal", "--memory=1650M"];
+const OPTIMAL: [&str; 2] = ["--optimal", "--memory=2G"];
 /// Positions of a puzzle that has no peer.
 const FEW: usize = 10;
 

@@ -85,7 +85,10 @@ impl Loops {
     fn by_sliding(&self, puzzle: &Puzzle, position: &Position) -> Option<Drawn> {
         let (start, terms) =
             ((self.homing.shapes().find(position)?, position), self.homing.terms());
-        let ways = self.sliding.as_ref()?.hurry(start, 1.0 / SHARE_OF_SLIDING, &Control::default());
+        let sliding = self.sliding.as_ref()?;
+        let hurry = |share| sliding.hurry(start, share, &Control::default());
+        let ways =
+            [1.0 / SHARE_OF_SLIDING, 1.0].into_iter().map(hurry).find(|it| !it.is_empty())?;
         let undone = |&term: &usize| {
             let inverse = terms[term].sequence.inverse();
             terms.iter().any(|it| it.sequence == inverse).then_some(inverse)

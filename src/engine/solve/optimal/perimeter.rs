@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use puzzengine_model::{Activity, Control, Stop};
 use puzzengine_search::keys::MoveTable;
-use puzzengine_search::store::Words;
+use puzzengine_search::store::{Words, fingerprint};
 use rayon::prelude::*;
 
 use super::core::Core;
@@ -131,7 +131,7 @@ impl Perimeter {
     fn wanted(&self, words: usize) -> Wanted {
         Wanted {
             content: format!("positions at distance {}", self.spheres.len()),
-            variant: words as u128,
+            variant: fingerprint((self.spheres.len(), words)),
             words,
             nanoseconds: SPHERE_NANOSECONDS
                 + FILLING_FACTOR * self.next_size * self.move_table.nanoseconds(),

@@ -20,7 +20,7 @@ pub(super) struct TableCache {
 /// A table that a search could use.
 pub(super) struct Wanted {
     pub content: String,
-    /// Tells apart tables of one content, whatever their sizes.
+    /// Tells it from all other tables of the puzzle and metric.
     pub variant: u128,
     pub words: usize,
     /// What building it would take.
@@ -91,6 +91,6 @@ impl TableCache {
 
     fn place(&self, wanted: &Wanted) -> Option<(&Cache, u128)> {
         let cache = self.cache.as_ref().filter(|_| wanted.nanoseconds >= self.slow_nanoseconds)?;
-        Some((cache, fingerprint((self.meaning, &wanted.content, wanted.variant))))
+        Some((cache, fingerprint((self.meaning, wanted.variant))))
     }
 }
