@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 use puzzengine_model::{Arrival, Coloring, Kind, Piece, Position, Slot, Transformation};
 
+use crate::engines::VectorPath;
 use crate::keys::{KeyMap, Packing};
 use crate::space::ReducedPuzzle;
 
@@ -49,6 +50,7 @@ struct Tables {
     chunks: Vec<Chunk>,
     rows: Vec<CacheLine>,
     row_blocks: usize,
+    path: VectorPath,
 }
 
 struct Chunk {
@@ -187,9 +189,13 @@ impl MoveTable {
         match &self.method {
             Method::Tabulated(tables) => {
                 let all = tables.neighbours(key, &mut scratch.0);
-                keys.resize(start + terms.len() * words, 0);
-                for (neighbour, &term) in keys[start..].chunks_exact_mut(words).zip(terms) {
-                    neighbour.copy_from_slice(&all[term as usize * words..][..words]);
+                if words == 1 {
+                    keys.extend(terms.iter().map(|&term| all[term as usize]));
+                } else {
+                    keys.resize(start + terms.len() * words, 0);
+                    for (neighbour, &term) in keys[start..].chunks_exact_mut(words).zip(terms) {
+                        neighbour.copy_from_slice(&all[term as usize * words..][..words]);
+                    }
                 }
             }
             Method::BySlot(touched) => {
@@ -277,23 +283,49 @@ impl Tables {
                 bytemuck::cast_slice_mut(row)[index * words..][..words].copy_from_slice(entry);
             }
         }
-        Some(Self { chunks, rows, row_blocks })
+        Some(Self { chunks, rows, row_blocks, path: VectorPath::detect() })
     }
 
     /// What every term makes of `key`, one after another.
     #[inline(always)]
     fn neighbours<'s>(&self, key: &[u64], all: &'s mut Vec<CacheLine>) -> &'s [u64] {
         all.resize(self.row_blocks, CacheLine::zeroed());
-        for (index, block) in all.iter_mut().enumerate() {
-            let mut union = [0; LINE_WORDS];
-            for chunk in &self.chunks {
-                let row =
-                    chunk.first_row + ((key[chunk.word] >> chunk.shift) as usize & chunk.mask);
-                let part = &self.rows[row * self.row_blocks + index].0;
-                union = std::array::from_fn(|word| union[word] | part[word]);
-            }
-            *block = CacheLine(union);
-        }
+        self.unite(key, all);
         bytemuck::cast_slice(all)
+    }
+
+    /// It takes as many lines at a time as the vector registers hold.
+    #[inline(never)]
+    fn unite(&self, key: &[u64], all: &mut [CacheLine]) {
+        self.path.enable(
+            #[inline(always)]
+            || {
+                let (fours, rest) = all.as_chunks_mut::<4>();
+                for (nth, lines) in fours.iter_mut().enumerate() {
+                    *lines = self.union(key, 4 * nth);
+                }
+                let first = 4 * fours.len();
+                match rest.len() {
+                    0 => {}
+                    1 => rest.copy_from_slice(&self.union::<1>(key, first)),
+                    2 => rest.copy_from_slice(&self.union::<2>(key, first)),
+                    _ => rest.copy_from_slice(&self.union::<3>(key, first)),
+                }
+            },
+        );
+    }
+
+    /// That of so many lines of each chunk's row, from the `first` on.
+    #[inline(always)]
+    fn union<const LINES: usize>(&self, key: &[u64], first: usize) -> [CacheLine; LINES] {
+        let mut union = [CacheLine::zeroed(); LINES];
+        for chunk in &self.chunks {
+            let row = chunk.first_row + ((key[chunk.word] >> chunk.shift) as usize & chunk.mask);
+            let parts = &self.rows[row * self.row_blocks + first..][..LINES];
+            for (line, part) in union.iter_mut().zip(parts) {
+                line.0 = std::array::from_fn(|word| line.0[word] | part.0[word]);
+            }
+        }
+        union
     }
 }
