@@ -8,9 +8,11 @@ use crate::common::run;
 /// The length of the solution that `text` gets for a position far from solved, once it is replayed.
 fn length(text: &str, flags: &[&str]) -> (u64, String) {
     let scramble = "(R U2 F' L D B2 R' F U L2 D' B R2 U')3";
+    let position =
+        Puzzle::parse(text).unwrap().position(Given::Scramble(scramble)).unwrap().to_string();
     let run = run(
         &[("p.puz", text)],
-        &[&["solve", "p.puz", "--format=json", "--scramble", scramble], flags].concat(),
+        &[&["solve", "p.puz", "--format=json", "--position", &position], flags].concat(),
     );
     let found: Value = run.json(0);
     let both = format!("{scramble} {}", found["solutions"][0].as_str().unwrap());
@@ -60,5 +62,13 @@ fn no_solution_is_longer_than_the_scramble() {
             matches!(outcome, puzzengine::Outcome::Solved { length: found, .. } if found <= length),
             "{name}"
         );
+    }
+}
+
+#[test]
+#[ignore = "takes some seconds"]
+fn there_is_a_solution_however_short_the_time() {
+    for name in ["4x4x4", "megaminx"] {
+        length(&format!("include \"{name}\""), &["--time=0", "--metric=step"]);
     }
 }

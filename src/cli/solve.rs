@@ -18,7 +18,7 @@ use super::position::{Form, GivenPosition};
 use super::progress;
 use super::progress::{Log, Waiting};
 use super::subject::{PuzzleFile, note_member, show_warnings};
-use super::watchdog::{allow_grace, catch_interrupt, forget_time};
+use super::watchdog::{allow_first_solution, allow_grace, catch_interrupt, forget_time};
 
 /// Further errors of a batch show only in their lines of the output.
 const MAX_ERRORS_SHOWN: usize = 10;
@@ -161,7 +161,11 @@ impl Solve {
 pub(super) fn prepare_solving(common: &Common, optimal: bool, no_cache: bool) -> SolveOptions {
     progress::log(if optimal { Log::Activities } else { Log::Nothing });
     catch_interrupt();
-    allow_grace();
+    if optimal {
+        allow_grace()
+    } else {
+        allow_first_solution()
+    }
     let mut options = SolveOptions::default();
     options.optimal = optimal;
     options.max_depth = common.max_depth;

@@ -16,6 +16,7 @@ use super::{allocator, output, progress};
 
 /// How long work that has been told to stop may take to say what it has.
 const GRACE: Duration = Duration::from_secs(2);
+const FIRST_SOLUTION: Duration = Duration::from_secs(30);
 const TICK: Duration = Duration::from_millis(20);
 
 /// Every control of the command is made from this one, so Ctrl-C cancels them all.
@@ -56,8 +57,17 @@ pub(super) fn was_interrupted() -> bool {
 
 /// For work that stops by itself when the time is up, and then needs a moment to answer.
 pub(super) fn allow_grace() {
+    postpone(GRACE);
+}
+
+/// For a solver that owes an answer however short the time, and must build tables for that.
+pub(super) fn allow_first_solution() {
+    postpone(FIRST_SOLUTION);
+}
+
+fn postpone(by: Duration) {
     let mut end = END.lock().expect("no thread has panicked");
-    *end = end.and_then(|end| end.checked_add(GRACE));
+    *end = end.and_then(|end| end.checked_add(by));
 }
 
 /// For a batch, in which the time is that of each line.

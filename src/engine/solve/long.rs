@@ -24,7 +24,7 @@ use crate::undoing::prices;
 /// With a time, the beam's first solution gets so small a share of the usual work.
 const FIRST_SHARE: f64 = 1.0 / 512.0;
 /// The phases' tables may take so long past the time. Each time that this is too short, it doubles.
-const FIRST_GRACE: Duration = Duration::from_millis(1000);
+const FIRST_GRACE: Duration = Duration::from_secs(6);
 
 /// Tables for one puzzle and metric, which give a sequence for any element of its group. They are
 /// made when they are first needed.

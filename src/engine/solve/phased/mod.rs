@@ -31,6 +31,11 @@ use views::Views;
 const MAX_SLOTS: usize = 200;
 /// So many chains are tried, each without the steps that the earlier ones could not take.
 const MAX_CHAINS: usize = 6;
+/// So many of those get their tables, only to prove too slow.
+const MAX_BUILT: usize = 2;
+/// A phase that has found no way in so many nodes gives up: usually, and if it was declared.
+const PATIENCE: u64 = 15_000_000;
+const DECLARED_PATIENCE: u64 = 500_000_000;
 /// The usual nodes for each phase of two, the factor for each further phase, and the most.
 const LEAST_WORK: u64 = 10_000;
 const WORK_RATIO: u64 = 8;
@@ -45,6 +50,7 @@ pub(crate) struct Phased {
     phases: Vec<Phase>,
     views: Views,
     work: u64,
+    patience: u64,
     pool_bytes: usize,
 }
 
@@ -69,13 +75,65 @@ impl Phased {
             return Ok(None);
         };
         let bytes = (control.room() - control.room() / POOL_SHARE) as f64;
-        let Some((chain, outlines)) = outlines(&reduced, &turns, setting.declared, bytes, control)?
-        else {
-            return Ok(None);
+        let outline = |chain: &[Exponents]| {
+            let steps = chain.iter().cloned().tuple_windows().map(|(from, to)| [from, to]);
+            let share = bytes / (chain.len() - 1) as f64;
+            par_map(steps, |step| Outline::new(&reduced, &turns, step, share))
         };
+        let build = |chain: &[Exponents], outlines: Vec<Outline>| {
+            Self::build((&reduced, &turns), (chain, outlines), setting.other_goals, control)
+        };
+        if !setting.declared.is_empty() {
+            let chain = declared_chain(&turns, setting.declared);
+            let is_small = |outline: &Outline| outline.bits <= chain::MAX_DECLARED_BITS;
+            match outline(&chain).into_iter().map(|it| it.filter(is_small)).collect() {
+                Some(outlines) => {
+                    return Ok(build(&chain, outlines)?.map(|it| Self { patience: DECLARED_PATIENCE, ..it }));
+                }
+                None => control.warn(
+                    "a declared phase is too large to search, or its moves' orbits do not tell when it \
+                     ends; the solver chooses its own phases"
+                        .into(),
+                ),
+            }
+        }
+        let (mut planner, mut built) = (Planner::new(&reduced, &turns), 0);
+        for _ in 0..MAX_CHAINS {
+            let Some(chain) = planner.chain(control)?.filter(|_| built < MAX_BUILT) else { break };
+            let (chain, bits): (Vec<_>, Vec<_>) = chain.into_iter().unzip();
+            let outlines = outline(&chain);
+            let is_as_planned = |(step, it): (usize, &Option<Outline>)| {
+                it.as_ref()
+                    .is_some_and(|it| it.bits <= (bits[step] - bits[step + 1] + 4.0).max(36.0))
+            };
+            let mut failed =
+                outlines.iter().enumerate().positions(|it| !is_as_planned(it)).collect_vec();
+            if failed.is_empty() {
+                let Some(phased) = build(&chain, outlines.into_iter().flatten().collect())? else {
+                    break;
+                };
+                (failed, built) = (phased.slow_phases(control)?, built + 1);
+                if failed.is_empty() {
+                    return Ok(Some(phased));
+                }
+            }
+            planner
+                .barred
+                .extend(failed.iter().map(|&step| step_key([bits[step], bits[step + 1]])));
+        }
+        Ok(None)
+    }
+
+    /// `None` if the memory is too small.
+    fn build(
+        (reduced, turns): (&ReducedPuzzle, &Turns),
+        (chain, outlines): (&[Exponents], Vec<Outline>),
+        other_goals: &[Transformation],
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
         let (phases, views) = rayon::join(
-            || par_map(outlines, |outline| outline.build(&reduced, &turns, control)),
-            || Views::new(&reduced, &turns, &chain, setting.other_goals),
+            || par_map(outlines, |outline| outline.build(reduced, turns, control)),
+            || Views::new(reduced, turns, chain, other_goals),
         );
         let phases: Vec<Phase> = match phases.into_iter().try_collect() {
             Err(Stop::OutOfMemory) => return Ok(None),
@@ -84,56 +142,18 @@ impl Phased {
         let ratio = WORK_RATIO.saturating_pow(phases.len().saturating_sub(2) as u32);
         let work = LEAST_WORK.saturating_mul(ratio).min(MOST_WORK);
         let pool_bytes = (control.room() / POOL_SHARE) as usize / 2 / rayon::current_num_threads();
-        Ok(Some(Self { reduced, turns, phases, views, work, pool_bytes }))
+        let (reduced, turns) = (reduced.clone(), turns.clone());
+        Ok(Some(Self { reduced, turns, phases, views, work, patience: PATIENCE, pool_bytes }))
     }
 }
 
-/// The subgroups, and the steps between them.
-type Plan = (Vec<Exponents>, Vec<Outline>);
-
-/// The declared chain if its steps can be taken, or else the best that is found.
-fn outlines(
-    reduced: &ReducedPuzzle,
-    turns: &Turns,
-    declared: &[Vec<Transformation>],
-    bytes: f64,
-    control: &Control,
-) -> Result<Option<Plan>, Stop> {
-    let outline = |chain: &[Exponents]| {
-        let steps = chain.iter().cloned().tuple_windows().map(|(from, to)| [from, to]);
-        par_map(steps, |step| Outline::new(reduced, turns, step, bytes / (chain.len() - 1) as f64))
-    };
-    if !declared.is_empty() {
-        let mut chain = vec![vec![1; turns.orders.len()]];
-        for effects in declared {
-            let both = turns.subgroup_with(effects).into_iter().zip(&chain[chain.len() - 1]);
-            chain.push(both.map(|(own, &before)| num_integer::lcm(own, before)).collect());
-        }
-        chain.push(turns.orders.clone());
-        chain.dedup();
-        let is_small = |outline: &Outline| outline.bits <= chain::MAX_DECLARED_BITS;
-        match outline(&chain).into_iter().map(|it| it.filter(is_small)).collect() {
-            Some(outlines) => return Ok(Some((chain, outlines))),
-            None => control.warn(
-                "a declared phase is too large to search, or its moves' orbits do not tell when it \
-                 ends; the solver chooses its own phases"
-                    .into(),
-            ),
-        }
+fn declared_chain(turns: &Turns, declared: &[Vec<Transformation>]) -> Vec<Exponents> {
+    let mut chain = vec![vec![1; turns.orders.len()]];
+    for effects in declared {
+        let both = turns.subgroup_with(effects).into_iter().zip(&chain[chain.len() - 1]);
+        chain.push(both.map(|(own, &before)| num_integer::lcm(own, before)).collect());
     }
-    let mut planner = Planner::new(reduced, turns);
-    for _ in 0..MAX_CHAINS {
-        let Some(chain) = planner.chain(control)? else { break };
-        let (chain, bits): (Vec<_>, Vec<_>) = chain.into_iter().unzip();
-        let outlines = outline(&chain);
-        let is_as_planned = |(step, it): (usize, &Option<Outline>)| {
-            it.as_ref().is_some_and(|it| it.bits <= (bits[step] - bits[step + 1] + 4.0).max(36.0))
-        };
-        let failed = outlines.iter().enumerate().positions(|it| !is_as_planned(it)).collect_vec();
-        if failed.is_empty() {
-            return Ok(Some((chain, outlines.into_iter().flatten().collect())));
-        }
-        planner.barred.extend(failed.iter().map(|&step| step_key([bits[step], bits[step + 1]])));
-    }
-    Ok(None)
+    chain.push(turns.orders.clone());
+    chain.dedup();
+    chain
 }

@@ -8,9 +8,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use fastrand::Rng;
 use itertools::Itertools;
 use puzzengine_model::lean::par_map;
-use puzzengine_model::{Control, Position, Sequence, Transformation};
+use puzzengine_model::{Control, Position, Sequence, Stop, Transformation};
 use rustc_hash::FxHashSet;
 
 use super::Phased;
@@ -20,8 +21,16 @@ use crate::tidy::merged;
 /// Making a candidate takes as long as so many nodes, and asking the subgroup so many more.
 const CANDIDATE_NODES: u64 = 40;
 const MEMBERSHIP_NODES: u64 = 150;
-/// A phase that has found no way in so many nodes gives up.
-const MAX_NODES: u64 = 100_000_000;
+/// A pool's candidates are akin, and may share a parity that no table sees. So a phase that gives up
+/// gets another pool, up to so many in all: from the other views, or else from so many times the work.
+const MAX_TRIES: usize = 4;
+const FURTHER_WORK: u64 = 6;
+const MOST_PATIENCE: u64 = 60_000_000;
+/// A phase is too slow if it finds no way from so many random positions in so many nodes. Each is
+/// made by a walk of so many turns.
+const TRIAL_POOL: usize = 32;
+const TRIAL_NODES: u64 = 5_000_000;
+const TRIAL_WALK: usize = 300;
 /// No way through one phase costs so much more than its tables say.
 const MAX_EXCESS: usize = 200;
 /// The most candidates in a pool, and about the bytes of one beside its pieces.
@@ -45,6 +54,8 @@ struct Search<'a> {
     members: Members<'a>,
     /// The cost of the best way so far.
     bound: AtomicUsize,
+    /// A phase that has no way yet gives up after so many nodes, or once this control stops.
+    patience: (u64, &'a Control),
     control: &'a Control,
 }
 
@@ -57,9 +68,47 @@ impl Phased {
         share: f64,
         control: &Control,
     ) -> Option<Sequence> {
-        let search = Search::new(self, usize::MAX, control);
-        let starts = search.starts(element, 0..self.views.len());
-        search.finish(0, starts, (self.work as f64 * share) as u64).map(|it| self.word(&it))
+        let last = &control.untimed();
+        let mut search = Search::new(self, usize::MAX, control);
+        search.patience.1 = last;
+        let (mut work, mut barred) = ((self.work as f64 * share) as u64, Vec::new());
+        for _ in 0..MAX_TRIES {
+            let mut starts = search.starts(element, 0..self.views.len());
+            if starts.iter().all(|it| barred.contains(&it.view)) {
+                (work, barred) = (work * FURTHER_WORK, Vec::new());
+                search.patience.0 = MOST_PATIENCE.max(self.patience);
+            }
+            starts.retain(|it| !barred.contains(&it.view));
+            match search.finish(0, starts, work) {
+                Ok(way) => return Some(self.word(&way)),
+                Err(_) if search.patience.0 > self.patience => break,
+                Err(views) => barred.extend(views),
+            }
+        }
+        None
+    }
+
+    /// The numbers of the phases whose tables guide them too little. Sizes alone do not show that.
+    pub(super) fn slow_phases(&self, control: &Control) -> Result<Vec<usize>, Stop> {
+        let (search, coloring) = (Search::new(self, usize::MAX, control), &self.reduced.coloring);
+        let is_slow = |number: usize| {
+            let (turns, rng) = (&self.phases[number].turns, &mut Rng::with_seed(1));
+            let random = |_| {
+                let walk = (0..TRIAL_WALK + rng.usize(..2)).filter_map(|_| rng.choice(turns));
+                let step = |at, &turn: &usize| coloring.apply(&at, &self.turns.all[turn].effect);
+                let position = walk.fold(coloring.solved.clone(), step);
+                Candidate { position, path: Vec::new(), cost: 0, view: 0 }
+            };
+            let (pool, mut is_found) = ((0..TRIAL_POOL).map(random).collect_vec(), false);
+            search.advance(number, &pool, &mut |found, nodes| {
+                is_found = found.is_some();
+                let is_over = is_found || nodes > TRIAL_NODES || control.go_on().is_err();
+                if is_over { Break(()) } else { Continue(()) }
+            });
+            !is_found
+        };
+        let slow = par_map(0..self.phases.len(), is_slow).into_iter().positions(|it| it).collect();
+        control.go_on().map(|()| slow)
     }
 
     /// The best word that is found before `control` stops the work, if its price is below `best`.
@@ -80,7 +129,7 @@ impl Phased {
             let starts = search.starts(element, (thread..self.views.len()).step_by(threads));
             let (mut pool, mut work, mut done) = (Vec::new(), 2 * self.work, 0);
             let finish = |pool: Vec<Candidate>, work: u64| {
-                let Some(way) = search.finish(1, pool, work) else { return };
+                let Ok(way) = search.finish(1, pool, work) else { return };
                 let (word, mut best) = (self.word(&way), best.lock().expect("none has panicked"));
                 if way.cost < search.bound.load(Relaxed) {
                     search.bound.store(if is_enough(&word) { 0 } else { way.cost }, Relaxed);
@@ -125,7 +174,13 @@ impl<'a> Search<'a> {
             let reach = phase.subgroup.as_ref().map(|it| it.reacher(&phased.reduced.coloring));
             Box::new(move |position| reach.as_ref().is_none_or(|reach| reach(position).is_some()))
         });
-        Self { phased, members: members.collect(), bound: bound.into(), control }
+        Self {
+            phased,
+            members: members.collect(),
+            bound: bound.into(),
+            patience: (phased.patience, control),
+            control,
+        }
     }
 
     fn starts(
@@ -144,24 +199,31 @@ impl<'a> Search<'a> {
     }
 
     /// The best way from `pool` through the phases from this `first` one on, with `work` for each.
-    fn finish(&self, first: usize, mut pool: Vec<Candidate>, work: u64) -> Option<Candidate> {
-        let (phases, is_needed) =
-            (self.phased.phases.len(), self.bound.load(Relaxed) == usize::MAX);
+    /// If a phase gives up, this gives the views of its pool.
+    fn finish(
+        &self,
+        first: usize,
+        mut pool: Vec<Candidate>,
+        work: u64,
+    ) -> Result<Candidate, Vec<usize>> {
+        let (phases, (patience, last)) = (self.phased.phases.len(), self.patience);
         for number in first..phases {
             let most = if number + 1 == phases { 1 } else { self.phased.most_candidates() };
             let (mut next, mut seen) = (Vec::new(), FxHashSet::default());
             self.advance(number, &pool, &mut |found, nodes| {
                 next.extend(found.filter(|it| seen.insert(it.position.clone())));
                 let is_over = match next.len() {
-                    0 if is_needed => nodes > MAX_NODES || self.control.is_cancelled(),
-                    0 => nodes > MAX_NODES || self.control.go_on().is_err(),
+                    0 => nodes > patience || last.go_on().is_err(),
                     found => found >= most || nodes > work || self.control.go_on().is_err(),
                 };
                 if is_over { Break(()) } else { Continue(()) }
             });
+            if next.is_empty() {
+                return Err(pool.iter().map(|it| it.view).unique().collect());
+            }
             pool = next;
         }
-        pool.into_iter().next()
+        pool.into_iter().next().ok_or(Vec::new())
     }
 
     /// Hands `visit` the ways from `pool` through one phase, the cheapest first, with the work so

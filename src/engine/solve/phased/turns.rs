@@ -13,6 +13,7 @@ const MAX_COST: usize = 10;
 /// that is left, which divides its order, and is that order if none is left.
 pub(super) type Exponents = Vec<usize>;
 
+#[derive(Clone)]
 pub(super) struct Turns {
     pub generators: Vec<Transformation>,
     pub orders: Vec<usize>,
@@ -22,6 +23,7 @@ pub(super) struct Turns {
     commute: Vec<Vec<bool>>,
 }
 
+#[derive(Clone)]
 pub(super) struct Turn {
     /// Its amount is from 1 to less than the order.
     pub power: Power,

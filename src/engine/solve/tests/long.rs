@@ -87,3 +87,9 @@ fn large_puzzles_get_short_solutions() {
         assert!(length < most, "{length}");
     }
 }
+
+#[test]
+fn a_lone_twist_is_a_phase_of_its_own() {
+    let puzzle = parse_puzzle("orbit o twist 6 { a }\nmove A = (a+2)").unwrap();
+    assert!(mean_length(&puzzle, "turn", 9, (true, None)).1);
+}
