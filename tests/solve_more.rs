@@ -57,6 +57,16 @@ fn a_goal_has_the_published_table_of_the_cross() {
 }
 
 #[test]
+fn a_goal_is_meant_in_the_grip_in_which_the_scramble_ends() {
+    for moves in ["--moves=R U F", "--moves=R U F M"] {
+        for (scramble, solution) in [("y", ""), ("x R", "R'"), ("z y' R F", "F' R'")] {
+            let found = solve(&["3x3x3", "--goal=solve { DF DR }", moves, "--scramble", scramble]);
+            assert_eq!(found["solutions"], json!([solution]), "{moves} {scramble}");
+        }
+    }
+}
+
+#[test]
 fn a_goal_works_with_rules_and_lists() {
     let found =
         solve(&["8-puzzle", "--goal=solve { 1 2 3 }", "--scramble=U U L D R D", "--solutions=3"]);

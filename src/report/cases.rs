@@ -178,7 +178,7 @@ impl CasesReport {
                         figcaption {
                             p { b { (number) ". " } (self.verdict(case)) }
                             @for (length, moves) in case.lengths.iter().zip(&case.solutions) {
-                                p { code { (moves) } " " small { (length) } }
+                                p { code { (moves) } " " small { "(" (counted(*length, "move")) ")" } }
                             }
                         }
                     }

@@ -83,9 +83,25 @@ impl Puzzle {
     /// The pieces are renamed as if the puzzle had been built in the grip in which it is held.
     /// That needs a puzzle whose colors are alike from every side.
     pub fn upright(&self, held: &Held) -> Option<Position> {
-        let (coloring, grip) = (&self.coloring, self.grip_of(held)?);
+        self.renamed_from(&self.grip_of(held)?, &held.seen)
+    }
+
+    /// For a puzzle in hand: the grip that `position` shows, with the rotations that undo it.
+    pub fn shown_grip(&self, position: &Position) -> Option<(&Transformation, &Sequence)> {
+        let Frame::InHand { anchors, grips, .. } = &self.frame else { return None };
+        let agrees = |grip: &&Transformation| {
+            let solved = self.coloring.apply(&self.coloring.solved, grip);
+            anchors.iter().all(|anchor| anchor.agrees(&solved, position))
+        };
+        let grip = grips.keys().find(agrees)?;
+        Some((grip, grips.get(&grip.inverse())?))
+    }
+
+    /// What is `seen` in `grip`, with the pieces renamed so that this is the usual one.
+    pub fn renamed_from(&self, grip: &Transformation, seen: &Position) -> Option<Position> {
+        let coloring = &self.coloring;
         if grip.is_identity() {
-            return Some(held.seen.clone());
+            return Some(seen.clone());
         } else if !self.rules.is_empty() || !coloring.interchangeable.is_empty() {
             return None;
         }
@@ -110,9 +126,8 @@ impl Puzzle {
             Some(Position { pieces: position.pieces.iter().map(piece).collect::<Option<_>>()? })
         };
         let stays_solved =
-            |goal| renamed(&coloring.apply(goal, &grip)).is_some_and(|goal| self.is_solved(&goal));
+            |goal| renamed(&coloring.apply(goal, grip)).is_some_and(|goal| self.is_solved(&goal));
         let is_one_for_one = renaming.iter().flatten().map(|new| new.kind).all_unique();
-        (is_one_for_one && self.also_solved.iter().all(stays_solved))
-            .then(|| renamed(&held.seen))?
+        (is_one_for_one && self.also_solved.iter().all(stays_solved)).then(|| renamed(seen))?
     }
 }

@@ -46,9 +46,16 @@ pub fn in_usual_grip(puzzle: &Puzzle, held: &Held) -> Result<(Position, Sequence
     if let Some(position) = puzzle.upright(held) {
         return Ok((position, Sequence::default()));
     }
+    let position = puzzle.hold(held);
+    if let Some((grip, back)) = puzzle.shown_grip(&position) {
+        let rotated = || (puzzle.coloring.apply(&position, &grip.inverse()), back.clone());
+        return Ok(puzzle
+            .renamed_from(grip, &position)
+            .map_or_else(rotated, |it| (it, Sequence::default())));
+    }
     let is_in_hand = matches!(puzzle.frame, Frame::InHand { .. });
     let Some(grip) = puzzle.grip_of(held).or(held.grip.clone()).filter(|_| !is_in_hand) else {
-        return Ok((puzzle.hold(held), Sequence::default()));
+        return Ok((position, Sequence::default()));
     };
     let back = grip.inverse();
     Ok((puzzle.coloring.apply(&held.seen, &back), puzzle.grips()?[&back].clone()))
