@@ -94,10 +94,16 @@ fn a_cube_gets_commutators_for_its_3_cycles_and_twists() {
     let report = algs(&text, &["big.puz", "--max-depth", "40", "--memory", "72M"]);
     // 3-cycles of corners and of edges, two and three twisted corners, and two flipped edges.
     assert_eq!(list(&report).len(), 56 * 2 * 9 + 220 * 2 * 4 + 28 * 2 + 56 * 2 + 66);
-    let is_commutator = |alg: &Value| alg["sequence"].as_str().unwrap().contains('[');
-    assert!(list(&report).iter().all(|alg| is_commutator(alg) || alg["optimal"] == true));
+    assert_cycles_are_commutators(&report);
     assert_eq!((&list(&report)[0]["length"], &report["complete"]), (&json!(8), &json!(true)));
     check_by_explain(&text, &report);
+}
+
+/// Twists may get a plain sequence, where that is much shorter.
+fn assert_cycles_are_commutators(report: &Value) {
+    let cycles =
+        list(report).iter().filter(|it| it["effect"].to_string().matches('(').count() == 1);
+    assert!(cycles.map(|it| it["sequence"].to_string()).all(|it| it.contains('[')));
 }
 
 fn without_middles(line: &str) -> String {
@@ -110,7 +116,7 @@ fn larger_puzzles_get_commutators() {
     let text = large::megaminx();
     let report = algs(&text, &["big.puz"]);
     assert_eq!(list(&report).len(), 1140 * 2 * 9 + 4060 * 2 * 4 + 190 * 2 + 1140 * 2 + 435);
-    assert!(list(&report).iter().all(|alg| alg["sequence"].as_str().unwrap().contains('[')));
+    assert_cycles_are_commutators(&report);
     check_by_explain(&text, &report);
 
     // Two beads of different colors, of which there are 10, 9, 10 and 9.

@@ -19,7 +19,7 @@ fn solve(cache: &Path, text: &str) -> Run {
     fs::write(&file, text).unwrap();
     let solved = run(
         cache,
-        &["solve", file.path().to_str().unwrap(), "--scramble", SCRAMBLE, "--max-depth=16"],
+        &["solve", file.path().to_str().unwrap(), "--scramble", SCRAMBLE, "--optimal", "--quiet"],
     );
     assert_eq!(solved.code, 0, "{solved:?}");
     solved

@@ -13,6 +13,7 @@ use super::output::note;
 use super::position::GivenPosition;
 use super::solve::prepare_solving;
 use super::subject::PuzzleFile;
+use super::watchdog::allow_grace;
 
 #[derive(Args)]
 pub(super) struct Play {
@@ -44,6 +45,7 @@ impl Play {
         let mut options = PageOptions::default();
         options.metrics = common.metric.clone();
         options.start = self.position.read(&puzzle, common)?;
+        allow_grace();
         options.solving = prepare_solving(common, self.optimal, self.no_cache);
         let (page, answer) = puzzle.page(&options)?;
         match answer.filter(|answer| answer.solutions().is_empty()) {

@@ -65,6 +65,8 @@ pub(super) struct Solve {
 
 impl Solve {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
+        // A first solution is owed even if reading the puzzle takes all the time.
+        allow_grace();
         let metric = common.one_metric("solve")?;
         let (puzzle, target) = self.aim(self.file.load(common)?, common)?;
         let position = self.position.read(&puzzle, common)?;
@@ -161,10 +163,8 @@ impl Solve {
 pub(super) fn prepare_solving(common: &Common, optimal: bool, no_cache: bool) -> SolveOptions {
     progress::log(if optimal { Log::Activities } else { Log::Nothing });
     catch_interrupt();
-    if optimal {
-        allow_grace()
-    } else {
-        allow_first_solution()
+    if !optimal {
+        allow_first_solution();
     }
     let mut options = SolveOptions::default();
     options.optimal = optimal;
