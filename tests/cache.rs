@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::common::{self, Run};
 
 /// Its positions are slow to move, so a small table is worth keeping.
@@ -17,11 +19,11 @@ fn run(cache: &Path, arguments: &[&str]) -> Run {
 fn solve(cache: &Path, text: &str) -> Run {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
-    let solved = run(
-        cache,
-        &["solve", file.path().to_str().unwrap(), "--scramble", SCRAMBLE, "--optimal", "--quiet"],
-    );
+    let mut solved =
+        run(cache, &["solve", file.path().to_str().unwrap(), "--scramble", SCRAMBLE, "--optimal"]);
     assert_eq!(solved.code, 0, "{solved:?}");
+    // The rest tells how the search goes on.
+    solved.stderr = solved.stderr.lines().filter(|it| it.starts_with("warning")).join("\n");
     solved
 }
 

@@ -101,22 +101,19 @@ impl Transformation {
     }
 
     pub fn power(&self, amount: i64) -> Self {
-        let mut square = if amount < 0 { self.inverse() } else { self.clone() };
-        let mut rest = amount.unsigned_abs();
-        if rest == 1 {
-            return square;
+        let inverse = (amount < 0).then(|| self.inverse());
+        let (base, times) = (inverse.as_ref().unwrap_or(self), amount.unsigned_abs());
+        match times {
+            0 => return Self::identity(&self.twists),
+            1 => return inverse.unwrap_or_else(|| self.clone()),
+            _ => {}
         }
-        let mut result = Self::identity(&self.twists);
-        while rest > 0 {
-            if rest % 2 == 1 {
-                result = result.then(&square);
-            }
-            rest /= 2;
-            if rest > 0 {
-                square = square.then(&square);
-            }
-        }
-        result
+        let doubled = |done: &Self, bit: u32| match times >> bit & 1 {
+            0 => done.then(done),
+            _ => done.then(done).then(base),
+        };
+        let highest = times.ilog2() - 1;
+        (0..highest).rev().fold(doubled(base, highest), |done, bit| doubled(&done, bit))
     }
 
     /// The cycles as the language writes them: each slot with the twist gained on arriving there.

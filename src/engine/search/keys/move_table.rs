@@ -290,7 +290,12 @@ impl Tables {
     #[inline(always)]
     fn neighbours<'s>(&self, key: &[u64], all: &'s mut Vec<CacheLine>) -> &'s [u64] {
         all.resize(self.row_blocks, CacheLine::zeroed());
-        self.unite(key, all);
+        // For so few lines, a call costs more than wider vectors save.
+        match &mut all[..] {
+            [one] => [*one] = self.union(key, 0),
+            [first, second] => [*first, *second] = self.union(key, 0),
+            more => self.unite(key, more),
+        }
         bytemuck::cast_slice(all)
     }
 
