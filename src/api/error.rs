@@ -5,6 +5,7 @@ use puzzengine_model::wording::bytes;
 use puzzengine_model::{Blocked, Stop, TooManyGrips, TooManyTerms};
 use puzzengine_search::graph::GraphError;
 use puzzengine_solve::SolveError;
+use puzzengine_solve::diameter::DiameterError;
 use puzzengine_solve::method::MethodError;
 use serde::Serialize;
 
@@ -139,6 +140,20 @@ impl From<AnalysisError> for Error {
             AnalysisError::Miscounted(_) => Self::new(ErrorKind::Fault, error),
             AnalysisError::Storage(error) => error.into(),
             _ => Self::new(ErrorKind::Limit, error),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl From<DiameterError> for Error {
+    fn from(error: DiameterError) -> Self {
+        match error {
+            DiameterError::Analysis(error) => error.into(),
+            DiameterError::Solver(error) => error.into(),
+            DiameterError::Stopped(stop) => stop.into(),
+            DiameterError::NoSubgroup => Self::new(ErrorKind::Limit, error),
+            DiameterError::Blocked | DiameterError::NoRecord(_) => Self::input(error),
+            DiameterError::Miscounted => Self::new(ErrorKind::Fault, error),
         }
     }
 }

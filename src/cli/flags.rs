@@ -30,6 +30,7 @@ const HONOURED: &[(&str, &[Flag], &[Format])] = &[
     ("graph", &[Set, Moves, Metric, MaxDepth], &[]),
     ("count", &[Set, Moves, MaxDepth], &[Json]),
     ("analyze", &[Set, Moves, Metric, MaxDepth], &[Json, Csv, Markdown, Html]),
+    ("diameter", &[Set, Moves, Metric], &[Json]),
     ("solve", &[Set, Moves, Metric, MaxDepth], &[Json]),
     ("cache", &[], &[Json]),
     ("method", &[Set, Moves, Metric], &[Json]),

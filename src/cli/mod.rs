@@ -11,6 +11,7 @@ mod completions;
 mod convert;
 mod count;
 mod destination;
+mod diameter;
 mod draw;
 mod explain;
 mod failure;
@@ -67,6 +68,8 @@ enum Command {
     Count(count::Count),
     /// Count, then find how many positions lie at each distance from solved
     Analyze(analyze::Analyze),
+    /// Prove the greatest distance from solved, even where no table fits
+    Diameter(diameter::Diameter),
     /// Solve a position, or say why it cannot be solved
     Solve(solve::Solve),
     /// List or clear the tables that `solve` has kept
@@ -123,6 +126,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<(), Failure> {
         Command::Graph(graph) => graph.run(&common),
         Command::Count(count) => count.run(&common),
         Command::Analyze(analyze) => analyze.run(&common),
+        Command::Diameter(diameter) => diameter.run(&common),
         Command::Solve(solve) => solve.run(&common),
         Command::Cache(cache) => cache.run(&common),
         Command::Method(method) => method.run(&common),

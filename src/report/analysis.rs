@@ -99,7 +99,7 @@ pub(crate) fn analysis_parts(
 
 /// What is known of an optimal scramble. Where a term's inverse is no term, or has another cost,
 /// some other scramble may be shorter.
-fn shortest(puzzle: &Puzzle, metric: &str, end: &str) -> String {
+pub(super) fn shortest(puzzle: &Puzzle, metric: &str, end: &str) -> String {
     let list = puzzle.metric(metric).and_then(|metric| metric.rule.list()).unwrap_or_default();
     let terms: FxHashSet<_> = list
         .iter()
@@ -246,7 +246,10 @@ fn panels(joint: &Joint, width: usize) -> Vec<Part> {
 }
 
 /// The examples, with symmetric ones together. Each comes with the end of its caption.
-fn classes<'a>(listed: impl Iterator<Item = (&'a Example, String)>, if_optimal: &str) -> Vec<Part> {
+pub(super) fn classes<'a>(
+    listed: impl Iterator<Item = (&'a Example, String)>,
+    if_optimal: &str,
+) -> Vec<Part> {
     let entry = |example: &Example| {
         let note = match (&example.scramble, example.optimal) {
             (None, _) => "the puzzle is too large to find a sequence",

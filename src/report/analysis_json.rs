@@ -49,7 +49,7 @@ struct JointJson<'a> {
 }
 
 #[derive(Serialize)]
-struct ExampleJson<'a> {
+pub(super) struct ExampleJson<'a> {
     position: &'a str,
     scramble: Option<&'a str>,
     /// The solved position that the scramble starts from, if that is not the first.
@@ -122,7 +122,7 @@ fn joint<'a>(joint: &'a Joint) -> JointJson<'a> {
     }
 }
 
-fn example(example: &Example) -> ExampleJson<'_> {
+pub(super) fn example(example: &Example) -> ExampleJson<'_> {
     ExampleJson {
         position: &example.position,
         scramble: example.scramble.as_deref(),

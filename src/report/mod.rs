@@ -10,6 +10,8 @@ mod count_structure;
 mod coverage;
 #[cfg(feature = "cli")]
 mod diagnostics;
+mod diameter;
+mod diameter_json;
 mod explanation;
 mod html;
 mod markdown;
@@ -31,6 +33,8 @@ pub(crate) use count::count_parts;
 pub(crate) use count_json::CountJson;
 #[cfg(feature = "cli")]
 pub use diagnostics::draw_diagnostics;
+pub(crate) use diameter::{audit_parts, bounds_parts, forecast_parts};
+pub(crate) use diameter_json::{AuditJson, BoundsJson, ForecastJson};
 pub use explanation::Explanation;
 pub(crate) use html::{analysis_html, samples_html};
 pub(crate) use markdown::markdown;

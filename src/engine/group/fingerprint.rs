@@ -32,13 +32,9 @@ pub(crate) fn digest(of: impl Hash) -> u64 {
 }
 
 impl Group {
-    /// `merged` is [`crate::recoloring::merged_kinds`] of the coloring.
-    pub(crate) fn fingerprint(
-        &self,
-        coloring: &Coloring,
-        merged: &[Kind],
-        position: &Position,
-    ) -> u64 {
+    /// A number that all positions of one orbit share. `merged` is [`crate::merged_kinds`] of the
+    /// coloring.
+    pub fn fingerprint(&self, coloring: &Coloring, merged: &[Kind], position: &Position) -> u64 {
         let position = renamed(position, merged);
         let lying = self.places.iter().zip(&position.pieces).map(|(place, piece)| {
             let shown = coloring.shown_twists[piece.kind.index()];

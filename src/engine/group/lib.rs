@@ -40,7 +40,7 @@ pub use generated::Group;
 pub use goal_orbits::{GoalOrbit, Locator, carrier, spanning};
 pub use grips::WithGroup;
 pub use limit::{GroupTooLarge, check_size};
-pub use recoloring::{aligned, exchangeable, regions, whereabouts};
+pub use recoloring::{aligned, exchangeable, merged_kinds, regions, whereabouts};
 pub use shapes::{Family, Loop, NoShapes, Shapes, Stride, spell};
 pub use structure::{Action, Lockstep, Structure};
 pub use words::{

@@ -49,7 +49,7 @@ pub fn exchangeable(coloring: &Coloring, regions: &[usize]) -> Vec<Vec<Vec<Kind>
 }
 
 /// For each kind, the one that stands for all that recolorings can turn it into.
-pub(crate) fn merged_kinds(coloring: &Coloring) -> Vec<Kind> {
+pub fn merged_kinds(coloring: &Coloring) -> Vec<Kind> {
     let mut merged = (0..coloring.shown_twists.len()).map(Kind::new).collect_vec();
     for set in &coloring.interchangeable {
         for (kind, &first) in set.iter().flat_map(|color| color.iter().zip(&set[0])) {

@@ -2,6 +2,7 @@
 //! them, and the tables that they give.
 
 pub mod analysis;
+pub mod cosets;
 pub mod count;
 pub mod engines;
 pub mod graph;

@@ -126,7 +126,9 @@ impl GroupSolver {
         let Settings { max_depth, insist, .. } = self.settings;
         let (reach, limit) = (self.reach(), max_depth.unwrap_or(usize::MAX));
         let is_open = |it: &Case| it.finding.paths.is_empty() && it.finding.lower_bound <= limit;
-        self.search(cases.iter_mut().collect(), (limit.min(reach.always), later), searching);
+        self.try_enough(&mut cases, later, searching);
+        let unsolved = cases.iter_mut().filter(|it| it.longer.is_none()).collect();
+        self.search(unsolved, (limit.min(reach.always), later), searching);
 
         // Even if the time is up there is a first solution, unless only a shortest will do.
         if !insist && cases.iter().any(is_open) {
@@ -203,6 +205,24 @@ impl GroupSolver {
             Some(reframed) => reach(&reframed.position(position)),
             None => reach(position),
         })
+    }
+
+    /// Looks for solutions of the length that is enough, which are quick to find where they are many.
+    fn try_enough(&mut self, cases: &mut [Case], later: usize, control: &Control) {
+        let (Some(length @ 1..), Some((optimal, terms, _)), false) =
+            (self.settings.enough, &mut self.search, cases.is_empty())
+        else {
+            return;
+        };
+        let (scrambles, weight) = (
+            cases.iter().map(|it| &it.scramble).collect_vec(),
+            1.0 + later as f64 / cases.len() as f64,
+        );
+        let found = optimal.of_length(&scrambles, length, weight, control);
+        for (case, path) in cases.iter_mut().zip(found) {
+            case.longer =
+                path.map(|path| path.iter().map(|&it| terms[it].sequence.clone()).collect());
+        }
     }
 
     /// Looks for shortest solutions as far as `depth`.

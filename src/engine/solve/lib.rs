@@ -12,6 +12,7 @@ mod by_keys;
 mod by_shapes;
 mod canonical;
 mod corridor;
+pub mod diameter;
 mod drawing;
 mod factor;
 mod held;

@@ -42,6 +42,8 @@ pub struct Settings {
     /// With this, a solver that insists gives up on lengths that meeting in the middle would take so
     /// many nanoseconds for. It holds where terms have neither costs nor rules.
     pub patience: Option<f64>,
+    /// With this, a solver that insists may give a solution of just this length without a proof.
+    pub enough: Option<usize>,
     /// The time for each position. A proof may take half of it, and the rest goes to shortening a
     /// solution.
     pub time: Option<Duration>,
@@ -303,6 +305,12 @@ impl Solver {
         (self.settings.max_depth, self.settings.listing) = (max_depth, listing);
         self.by_shapes.iter_mut().for_each(|it| it.limit_depth(max_depth));
         self.by_group.iter_mut().for_each(|it| it.1.settings.max_depth = max_depth);
+    }
+
+    /// Changes the length that is `enough`. Its tables stay.
+    pub(crate) fn be_content_with(&mut self, enough: Option<usize>) {
+        self.settings.enough = enough;
+        self.by_group.iter_mut().for_each(|it| it.1.settings.enough = enough);
     }
 
     fn why_not(&self, position: &Position) -> Unsolvable {

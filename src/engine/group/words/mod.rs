@@ -11,7 +11,9 @@ mod tables;
 mod word;
 
 use fastrand::Rng;
-use puzzengine_model::{Arrival, Coloring, Control, Piece, Sequence, Slot, Stop, Transformation};
+use puzzengine_model::{
+    Arrival, Coloring, Control, Piece, Power, Sequence, Slot, Stop, Transformation,
+};
 
 use super::Group;
 use tables::{Table, Tables, few_slots_that_decide};
@@ -101,6 +103,17 @@ impl ShortWords {
     /// The work that a beam search for one solution is worth.
     pub fn usual_work(&self) -> usize {
         self.bits.saturating_pow(5).min(MAX_USUAL_WORK)
+    }
+
+    /// Every element has a word that costs no more than this, at the `price` of each power.
+    pub fn greatest_cost(&self, price: impl Fn(Power) -> Option<u64>) -> Option<u64> {
+        let of_word =
+            |word: &Word| word.powers.iter().try_fold(0u64, |sum, &it| sum.checked_add(price(it)?));
+        let of_table = |table: &Table| {
+            table.entries.iter().try_fold(0, |most, it| Some(of_word(&it.1)?.max(most)))
+        };
+        let sum = self.tables.iter().try_fold(0u64, |sum, table| sum.checked_add(of_table(table)?));
+        sum.filter(|_| self.is_whole)
     }
 
     /// A sequence that does `element`, if that is in the group.

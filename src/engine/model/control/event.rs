@@ -99,6 +99,15 @@ pub enum Activity {
         /// How many they are.
         cases: usize,
     },
+    /// Covering cosets, to bound a diameter.
+    Cosets {
+        /// How many classes of symmetric cosets this pass has done.
+        done: usize,
+        /// How many it has in all.
+        classes: usize,
+        /// The lower bound so far.
+        at_least: usize,
+    },
     /// Working on a stage of a method.
     Stage {
         /// It counts from 1.
@@ -146,6 +155,10 @@ impl fmt::Display for Activity {
             }
             Self::Algorithms { length } => write!(out, "trying sequences of length {length}"),
             Self::Cases { cases } => write!(out, "solving {}", counted(*cases, "case")),
+            Self::Cosets { done, classes, at_least } => {
+                let (done, all) = (grouped(&(*done).into()), counted(*classes, "coset"));
+                write!(out, "{done} of {all} done; the diameter is at least {at_least}")
+            }
             Self::Stage { number } => write!(out, "working on stage {number}"),
         }
     }

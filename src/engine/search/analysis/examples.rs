@@ -1,6 +1,6 @@
 //! Turns positions of a search into examples: text, a scramble and a symmetry class.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
@@ -10,6 +10,7 @@ use puzzengine_model::lean::par_map;
 use puzzengine_model::{Control, Position, Puzzle, Sequence};
 
 use super::{AnalysisError, Example, Job};
+use crate::cosets::Way;
 use crate::engines::{Census, TableSearch};
 use crate::problem::Problem;
 
@@ -54,31 +55,15 @@ impl<'a> Scrambler<'a> {
     }
 
     fn example(&self, level: &Level, position: &Position) -> Result<Example, AnalysisError> {
-        let (puzzle, coloring) = (self.puzzle, &self.puzzle.coloring);
         let whole = level.job.problem.reduced.expand(position);
-        let shortest = level.shortest_solution(puzzle, position).map(|solution| solution.inverse());
+        let shortest = level.shortest_solution(self.puzzle, position).map(|it| it.inverse());
         let optimal = shortest.is_some();
-        let scramble = shortest.or_else(|| self.short_word(&whole));
-        let start = scramble.as_ref().map(|scramble| {
-            let start = puzzle.try_apply(&whole, &scramble.inverse()).ok();
-            start.filter(|start| puzzle.is_solved(start)).ok_or_else(|| {
-                AnalysisError::Miscounted(level.job.metrics[level.metric].metric.name.clone())
-            })
-        });
-        let start = start.transpose()?;
-        let is_first = |goal: &Position| {
-            coloring.canonical(goal.clone()) == coloring.canonical(coloring.solved.clone())
-        };
-        let scramble = scramble.map(|scramble| puzzle.write_scramble(&scramble));
-        Ok(Example {
-            position: puzzle.write_position(&whole),
-            scramble,
-            from: start.filter(|it| !is_first(it)).map(|it| puzzle.write_position(&it)),
+        level.job.example(
+            level.metric,
+            &whole,
+            shortest.or_else(|| self.short_word(&whole)),
             optimal,
-            class: 0,
-            class_size: 1,
-            class_complete: false,
-        })
+        )
     }
 
     fn short_word(&self, position: &Position) -> Option<Sequence> {
@@ -89,6 +74,86 @@ impl<'a> Scrambler<'a> {
         });
         let solution = homing.as_ref()?.sequence(position, control).ok()??;
         Some(Sequence::default().then_merging(&solution).inverse())
+    }
+}
+
+impl Job<'_> {
+    /// A position of the whole puzzle, alone in its class. Its scramble is replayed first.
+    fn example(
+        &self,
+        metric: usize,
+        whole: &Position,
+        scramble: Option<Sequence>,
+        optimal: bool,
+    ) -> Result<Example, AnalysisError> {
+        let (puzzle, coloring) = (self.puzzle, &self.puzzle.coloring);
+        let start = scramble.as_ref().map(|scramble| {
+            let start = puzzle.try_apply(whole, &scramble.inverse()).ok();
+            start
+                .filter(|start| puzzle.is_solved(start))
+                .ok_or_else(|| AnalysisError::Miscounted(self.metrics[metric].metric.name.clone()))
+        });
+        let start = start.transpose()?;
+        let is_first = |goal: &Position| {
+            coloring.canonical(goal.clone()) == coloring.canonical(coloring.solved.clone())
+        };
+        Ok(Example {
+            position: puzzle.write_position(whole),
+            scramble: scramble.map(|scramble| puzzle.write_scramble(&scramble)),
+            from: start.filter(|it| !is_first(it)).map(|it| puzzle.write_position(&it)),
+            optimal,
+            class: 0,
+            class_size: 1,
+            class_complete: false,
+        })
+    }
+
+    /// Up to `limit` of the positions that the `shortest` solutions solve and of their symmetric images,
+    /// class by class. No term may be blocked.
+    pub fn examples(&self, shortest: &[Way], limit: usize) -> Result<Vec<Example>, AnalysisError> {
+        let (problem, fewer) = (&self.problem, self.for_classes(0..1));
+        let (coloring, moves) = (&problem.reduced.coloring, &problem.metrics[0]);
+        let census = self.census(fewer.as_ref().unwrap_or(&self.symmetries));
+        let after = |at: &Position, term: usize| {
+            coloring.canonical(coloring.apply(at, &moves.effects[term]))
+        };
+        let mut found = BTreeMap::new();
+        for way in shortest.iter().take_while(|_| limit > 0) {
+            let position = way.position(problem);
+            let images = census
+                .symmetries
+                .elements()
+                .iter()
+                .map(|it| (coloring.canonical(it.apply(&position)), it));
+            let images = images.collect_vec();
+            let class = images.iter().map(|it| census.canonical(it.0.clone())).min();
+            for (image, symmetry) in images {
+                let (mut here, mut there, mut terms) =
+                    (position.clone(), image.clone(), Vec::new());
+                for &term in &way.terms {
+                    here = after(&here, term);
+                    let next = coloring.canonical(symmetry.apply(&here));
+                    let follows = |&it: &usize| {
+                        moves.cost(it) == moves.cost(term) && after(&there, it) == next
+                    };
+                    terms.extend(
+                        (0..moves.effects.len())
+                            .find(follows)
+                            .map(|it| self.sequences()[it].clone()),
+                    );
+                    there = next;
+                }
+                let place = (class.clone(), census.canonical(image.clone()));
+                found.entry(place).or_insert((image, Sequence::joined(&terms).inverse()));
+            }
+        }
+        let (positions, scrambles): (Vec<_>, Vec<_>) = found.into_values().take(limit).unzip();
+        let example = |(position, scramble)| {
+            self.example(0, &problem.reduced.expand(position), Some(scramble), true)
+        };
+        let mut examples: Vec<_> = positions.iter().zip(scrambles).map(example).try_collect()?;
+        classify(positions.iter().zip(&mut examples), &census);
+        Ok(examples)
     }
 }
 

@@ -19,7 +19,7 @@ use crate::space::{Irregular, Sheets, Symmetries};
 
 /// One or two metrics that are searched on one reduced puzzle.
 pub struct Job<'a> {
-    puzzle: &'a Puzzle,
+    pub(super) puzzle: &'a Puzzle,
     control: Control,
     pub(super) metrics: Vec<JobMetric<'a>>,
     pub(super) problem: Problem,
@@ -182,6 +182,33 @@ impl<'a> Job<'a> {
         self.metrics.iter().map(|each| each.metric.name.as_str())
     }
 
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The positions that the terms would join to the goals if none were blocked, or else those that
+    /// the shapes tell.
+    pub fn positions(&self) -> &BigUint {
+        &self.bound
+    }
+
+    /// For each term of the first metric, how it is written.
+    pub fn sequences(&self) -> &[Sequence] {
+        &self.metrics[0].sequences
+    }
+
+    /// A random one of a random goal's orbit, if no term is blocked.
+    pub fn random_position(&self, rng: &mut fastrand::Rng) -> Position {
+        let Problem { reduced, goals, .. } = &self.problem;
+        let goal = &goals[rng.usize(..goals.len())];
+        reduced.coloring.canonical(reduced.coloring.apply(goal, &self.group.random(rng)))
+    }
+
+    /// Those of the first metric that also turn `effects` into each other.
+    pub(crate) fn symmetries_keeping(&self, effects: &[Transformation]) -> Symmetries {
+        self.keeping(0..1, Some(effects.to_vec()))
+    }
+
     /// What the first metric's table adds up to, and the same before free terms join positions, as
     /// far as these are known.
     pub fn counts(&self) -> [Option<&BigUint>; 2] {
@@ -206,6 +233,15 @@ impl<'a> Job<'a> {
     pub(super) fn census<'s>(&'s self, symmetries: &'s Symmetries) -> Census<'s> {
         let joined_by = self.sheets.as_ref().filter(|sheets| sheets.joins());
         Census { symmetries, coloring: &self.problem.reduced.coloring, joined_by }
+    }
+
+    /// Those that put positions into one class, in these metrics together, unless all do.
+    pub(super) fn for_classes(&self, places: Range<usize>) -> Option<Symmetries> {
+        let metrics = self.metrics[places.clone()].iter().map(|it| it.metric).collect_vec();
+        let terms = &self.problem.effects()[places.clone()];
+        let steps =
+            Symmetries::steps_for_classes(self.puzzle, &self.problem.reduced, &metrics, terms)?;
+        Some(self.keeping(places, Some(steps)))
     }
 
     /// The symmetries that keep these `metrics`, and `steps` too.

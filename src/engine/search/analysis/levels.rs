@@ -217,7 +217,7 @@ impl Run<'_> {
                 return Err(self.miscounted(1));
             } else if !outcome.are_apart {
                 outcome.joint =
-                    joint.finish(job, self.for_classes(0..2).as_ref().unwrap_or(&job.symmetries));
+                    joint.finish(job, job.for_classes(0..2).as_ref().unwrap_or(&job.symmetries));
             }
         }
         outcome.tables.push((job.metrics[1].place, second));

@@ -1,8 +1,5 @@
 //! Makes a table of the levels that a search has found.
 
-use std::ops::Range;
-
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::bound::diameter_at_least;
@@ -30,21 +27,7 @@ impl Run<'_> {
             [_] => self.job.symmetries.clone(),
             _ => self.job.keeping(metric..metric + 1, None),
         };
-        MetricSymmetries { all, fewer: self.for_classes(metric..metric + 1) }
-    }
-
-    /// Those that put positions into one class, in these metrics together, unless all do.
-    pub(super) fn for_classes(&self, places: Range<usize>) -> Option<Symmetries> {
-        let problem = &self.job.problem;
-        let metrics = self.job.metrics[places.clone()].iter().map(|it| it.metric).collect_vec();
-        let terms = &problem.effects()[places.clone()];
-        let steps = Symmetries::steps_for_classes(
-            self.scrambler.puzzle,
-            &problem.reduced,
-            &metrics,
-            terms,
-        )?;
-        Some(self.job.keeping(places, Some(steps)))
+        MetricSymmetries { all, fewer: self.job.for_classes(metric..metric + 1) }
     }
 
     /// A table with no antipodes and no classes.

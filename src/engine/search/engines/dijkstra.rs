@@ -25,6 +25,8 @@ pub struct DijkstraSearch {
     goals: usize,
     /// For each key, the least cost found so far.
     costs: Vec<u64>,
+    /// For each key, the term that gave it that cost.
+    last_terms: Vec<u32>,
     /// The keys to go on from, by the cost that they had when they were put here.
     queue: BTreeMap<u64, Vec<u32>>,
     depth: u64,
@@ -46,7 +48,8 @@ impl DijkstraSearch {
         goals.into_iter().for_each(|goal| _ = keys.add(&outward.key(goal)));
         let prices = (0..moves.effects.len()).map(|term| moves.cost(term) as u64).collect();
         let (costs, queue, control) = (Vec::new(), BTreeMap::new(), control.clone());
-        Self { outward, prices, keys, goals: 0, costs, queue, depth: 0, most, control }
+        let last_terms = Vec::new();
+        Self { outward, prices, keys, goals: 0, costs, last_terms, queue, depth: 0, most, control }
             .all_as_goals()
     }
 
@@ -77,8 +80,36 @@ impl DijkstraSearch {
         self.costs[number as usize]
     }
 
+    /// The term by which the cheapest way from a goal gets to a key that is no goal.
+    pub(crate) fn last_term(&self, number: u32) -> Option<usize> {
+        (number as usize >= self.goals).then(|| self.last_terms[number as usize] as usize)
+    }
+
+    pub(crate) fn find(&self, position: Position) -> Option<u32> {
+        self.keys.find(&self.outward.key(position))
+    }
+
+    pub(crate) fn position(&self, number: u32) -> Position {
+        self.outward.packing().unpack(self.keys.get(number as usize))
+    }
+
+    /// Keeps its keys, and forgets that any has been reached.
+    #[must_use]
+    pub(crate) fn without_costs(mut self) -> Self {
+        self.costs.fill(u64::MAX);
+        self
+    }
+
+    /// Gives a key this cost and queues it, unless it has one as low.
+    pub(crate) fn offer(&mut self, number: u32, cost: u64) {
+        if cost < self.cost(number) {
+            self.costs[number as usize] = cost;
+            self.queue.entry(cost).or_default().push(number);
+        }
+    }
+
     /// Goes on from every key whose cost is at most `depth`.
-    fn settle(&mut self, depth: u64) -> Result<(), Stop> {
+    pub(crate) fn settle(&mut self, depth: u64) -> Result<(), Stop> {
         let (words, terms) = (self.keys.words(), self.prices.len());
         if self.keys.len() > self.most {
             return Err(Stop::OutOfMemory);
@@ -100,8 +131,10 @@ impl DijkstraSearch {
                 };
                 let by_term =
                     self.prices.par_iter().enumerate().with_min_len(1 + TASK_KEYS / numbers.len());
-                for (cost, found) in by_term.map(gains).collect::<Vec<_>>() {
-                    found.chunks_exact(words).try_for_each(|key| self.lower(key, cost))?;
+                for ((cost, found), term) in
+                    by_term.map(gains).collect::<Vec<_>>().into_iter().zip(0..)
+                {
+                    found.chunks_exact(words).try_for_each(|key| self.lower(key, cost, term))?;
                 }
             }
         }
@@ -117,17 +150,18 @@ impl DijkstraSearch {
         numbers.par_chunks(1 + 8 * TASK_KEYS / self.prices.len().max(1)).map(part).collect()
     }
 
-    /// Gives `key` this cost and queues it, unless it has one as low.
-    fn lower(&mut self, key: &[u64], cost: u64) -> Result<(), Stop> {
+    /// Offers `key` the `cost` at which `term` leads there.
+    fn lower(&mut self, key: &[u64], cost: u64, term: u32) -> Result<(), Stop> {
         let number = self.keys.add(key);
         if number as usize >= self.most {
             return Err(Stop::OutOfMemory);
         }
         self.costs.resize(self.keys.len(), u64::MAX);
+        self.last_terms.resize(self.keys.len(), 0);
         if cost < self.cost(number) {
-            self.costs[number as usize] = cost;
-            self.queue.entry(cost).or_default().push(number);
+            self.last_terms[number as usize] = term;
         }
+        self.offer(number, cost);
         Ok(())
     }
 }

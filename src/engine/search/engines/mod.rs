@@ -25,16 +25,17 @@ pub use hash::HashSearch;
 pub(crate) use journal::Journal;
 pub use keyed::{KeyedSearch, KeyedTables, Levels, USUAL_POSITIONS};
 pub(crate) use least::Least;
+pub(crate) use matrix::parts as kernel;
 pub(crate) use matrix::{
-    LIST_DENSITY, MatrixSearch, MatrixSize, StreamSize, StreamedSearch, comfortable_bytes,
-    power_families,
+    LIST_DENSITY, MatrixSearch, MatrixSize, Planes, Spreading, StreamSize, StreamedSearch,
+    comfortable_bytes, power_families,
 };
 pub use matrix::{Puller, Streaming, VectorPath};
 #[cfg(feature = "testing")]
 pub use matrix::{
     assert_ranks_stop_together, assert_sheets_agree, assert_splits_agree, assert_streams_agree,
 };
-pub(crate) use storage::Storage;
+pub use storage::Storage;
 pub use tree::TreeSearch;
 pub use two_bit::TwoBitSearch;
 pub use two_way::is_two_way;

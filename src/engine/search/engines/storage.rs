@@ -113,6 +113,11 @@ impl<'a> Storage<'a> {
         Ok(self.gather(own)?.into_iter().reduce(merge).unwrap_or_default())
     }
 
+    /// Every rank's `text`, by rank.
+    pub fn share(&self, text: &str) -> Vec<String> {
+        self.ranks.gather(text_to_words(text)).iter().map(|words| words_to_text(words)).collect()
+    }
+
     /// The first rank's `text`.
     pub fn announce(&self, text: &str) -> String {
         let own = if self.ranks.rank() == 0 { text_to_words(text) } else { Vec::new() };

@@ -49,12 +49,65 @@ impl Plan {
         path: VectorPath,
         control: &'a Control,
     ) -> Result<Box<dyn TableSearch + 'a>, NotStarted> {
-        let &Task { problem, group, symmetries, sheets, .. } = task;
+        let &Task { problem, symmetries, .. } = task;
         let journal = |symmetries: &Symmetries| {
             Journal::open(storage, problem, (self.engine().name(), symmetries.order()))
         };
-        let stores_links = self.cost.form != Form::ComputedLinks;
         let matrix = match &self.method {
+            Method::Pieces(_) | Method::Slots(_) => self.matrix(task, control).expect("it has one"),
+            Method::TwoBit(indexing) => {
+                let mut search = TwoBitSearch::new(problem, indexing.clone(), control)?;
+                search.journal = journal(symmetries);
+                return Ok(Box::new(search));
+            }
+            Method::Frontier { is_symmetric } => {
+                let symmetries = if *is_symmetric { symmetries } else { &problem.no_symmetries() };
+                let mut search = FrontierSearch::new(problem, symmetries, control);
+                search.journal = journal(symmetries);
+                return Ok(Box::new(search));
+            }
+            Method::Hash => return Ok(Box::new(HashSearch::new(problem, control))),
+            Method::Keyed => {
+                let mut search = KeyedSearch::new(problem.clone(), control);
+                search.most = if task.is_capped(control) { USUAL_POSITIONS } else { u64::MAX };
+                let mut search = KeyedTables::new(search);
+                search.journal = journal(symmetries);
+                return Ok(Box::new(search));
+            }
+        };
+        let matrix = storage.agree(match matrix {
+            Ok(matrix) => Ok(matrix),
+            Err(NoMatrix::Stopped(stop)) => Err(stop),
+            Err(NoMatrix::Miscounted) => return Err(NotStarted::Miscounted),
+        })?;
+        Ok(match self.cost.form {
+            Form::Planes => Box::new(MatrixSearch::new(problem, matrix, path, control)?),
+            Form::Layers | Form::ComputedLinks => {
+                Box::new(StreamedSearch::new(problem, matrix, path, control, storage)?)
+            }
+        })
+    }
+
+    /// Whether it is a matrix of whole planes in memory, with a cell for each of so many `positions`
+    /// and no other.
+    pub(crate) fn has_exact_planes(&self, positions: u64) -> bool {
+        self.cost.form == Form::Planes
+            && match &self.method {
+                Method::Pieces(_) => true,
+                Method::Slots(cut) => cut.size.cells.round() as u64 == positions,
+                _ => false,
+            }
+    }
+
+    /// `None` for the other engines.
+    pub(crate) fn matrix<'a>(
+        &self,
+        task: &Task<'a>,
+        control: &Control,
+    ) -> Option<Result<Matrix<'a>, NoMatrix>> {
+        let &Task { problem, group, symmetries, sheets, .. } = task;
+        let stores_links = self.cost.form != Form::ComputedLinks;
+        Some(match &self.method {
             Method::Pieces(sized) => match sheets {
                 Some(sheets) => {
                     let views = Views::new(sheets.fibre(), &sized.split);
@@ -90,36 +143,7 @@ impl Plan {
                     )
                 }
             },
-            Method::TwoBit(indexing) => {
-                let mut search = TwoBitSearch::new(problem, indexing.clone(), control)?;
-                search.journal = journal(symmetries);
-                return Ok(Box::new(search));
-            }
-            Method::Frontier { is_symmetric } => {
-                let symmetries = if *is_symmetric { symmetries } else { &problem.no_symmetries() };
-                let mut search = FrontierSearch::new(problem, symmetries, control);
-                search.journal = journal(symmetries);
-                return Ok(Box::new(search));
-            }
-            Method::Hash => return Ok(Box::new(HashSearch::new(problem, control))),
-            Method::Keyed => {
-                let mut search = KeyedSearch::new(problem.clone(), control);
-                search.most = if task.is_capped(control) { USUAL_POSITIONS } else { u64::MAX };
-                let mut search = KeyedTables::new(search);
-                search.journal = journal(symmetries);
-                return Ok(Box::new(search));
-            }
-        };
-        let matrix = storage.agree(match matrix {
-            Ok(matrix) => Ok(matrix),
-            Err(NoMatrix::Stopped(stop)) => Err(stop),
-            Err(NoMatrix::Miscounted) => return Err(NotStarted::Miscounted),
-        })?;
-        Ok(match self.cost.form {
-            Form::Planes => Box::new(MatrixSearch::new(problem, matrix, path, control)?),
-            Form::Layers | Form::ComputedLinks => {
-                Box::new(StreamedSearch::new(problem, matrix, path, control, storage)?)
-            }
+            _ => return None,
         })
     }
 }

@@ -72,7 +72,7 @@ impl Problem {
     }
 
     /// The greatest cost of a term.
-    pub(crate) fn greatest_cost(&self) -> usize {
+    pub fn greatest_cost(&self) -> usize {
         self.metrics.iter().map(Moves::greatest_cost).max().unwrap_or(0)
     }
 

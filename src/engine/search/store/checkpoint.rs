@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::error::is_unsupported;
+use super::error::sync;
 use super::lock::Lock;
 use super::{LevelFiles, StorageError};
 
@@ -193,11 +193,7 @@ impl Partial {
     /// Gives it its name. With `wait`, only once the disk has it.
     pub(super) fn persist(self, wait: bool) -> Result<PathBuf, StorageError> {
         if wait {
-            match self.file.sync_all() {
-                // Some network file systems cannot be asked. The checksums find what is then lost.
-                Err(error) if is_unsupported(&error) => {}
-                synced => synced.map_err(|error| self.failure(error))?,
-            }
+            sync(&self.file).map_err(|error| self.failure(error))?;
         }
         let Self { path, temporary, .. } = self;
         temporary

@@ -66,3 +66,12 @@ pub(super) fn is_unsupported(error: &io::Error) -> bool {
     }
     error.kind() == io::ErrorKind::Unsupported
 }
+
+/// Waits until the disk has what was written to `file`.
+pub(crate) fn sync(file: &std::fs::File) -> io::Result<()> {
+    match file.sync_all() {
+        // Some network file systems cannot be asked. The checksums find what is then lost.
+        Err(error) if is_unsupported(&error) => Ok(()),
+        synced => synced,
+    }
+}

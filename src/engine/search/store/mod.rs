@@ -20,6 +20,7 @@ pub use self::mpi::Mpi;
 pub use cache::{Cache, Label, Listed};
 pub use checkpoint::{Checkpoint, Identity, NUMBERING};
 pub use error::StorageError;
+pub(crate) use error::sync;
 #[cfg(feature = "testing")]
 pub use exchange::on_ranks;
 pub use exchange::{Alone, Exchange};
@@ -27,5 +28,5 @@ pub use fingerprint::{Encode, fingerprint};
 pub use layer::{Layer, LayerWriter};
 pub use level_files::{LevelFiles, LevelId, Unfinished};
 pub use shared::SharedWords;
-pub use volume::Volume;
+pub use volume::{Volume, free_bytes};
 pub use words::{Words, prefetch, prefetch_beyond};

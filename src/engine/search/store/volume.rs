@@ -140,3 +140,8 @@ impl Stretch {
         self.volume.read(self.range.start, words)
     }
 }
+
+/// Those of the disk that has `folder`, or would have it.
+pub fn free_bytes(folder: &Path) -> Option<u64> {
+    std::path::absolute(folder).ok()?.ancestors().find_map(|it| fs4::available_space(it).ok())
+}

@@ -195,6 +195,14 @@ impl Optimal {
         (self.positions / self.costs.sequences[length]).clamp(least, MOST_WALKS)
     }
 
+    /// About how much of a walk of `length` comes before the first solution of a hard position.
+    pub(super) fn share_until_first(&self, length: usize) -> f64 {
+        /// Such a position has so many times fewer solutions than a random one.
+        const HARDNESS: f64 = 50.0;
+        let sequences = self.canonical.counts(&[CanonicalSequences::START]).nth(length);
+        (HARDNESS * self.positions / sequences.unwrap_or(1.0)).min(1.0)
+    }
+
     fn room(&self) -> f64 {
         self.memory - self.perimeter.bytes() - self.pruning.as_ref().map_or(0.0, Pruning::bytes)
     }

@@ -224,6 +224,30 @@ impl Optimal {
         findings
     }
 
+    /// A solution of just `length` terms for most of the positions that have one, with no shorter length
+    /// tried first. After an interrupt, only for the first few.
+    pub(super) fn of_length(
+        &mut self,
+        scrambles: &[&Transformation],
+        length: usize,
+        weight: f64,
+        control: &Control,
+    ) -> Vec<Option<Path>> {
+        let starts = scrambles.iter().flat_map(|it| self.starts(it)).collect_vec();
+        self.prepare(
+            length,
+            (starts.len(), weight * self.share_until_first(length)),
+            false,
+            control,
+        );
+        let found =
+            self.round(length, control).run(&starts.iter().map(Vec::as_slice).collect_vec());
+        found
+            .chunks_exact(self.preludes.len())
+            .map(|own| own.iter().flatten().min().cloned())
+            .collect()
+    }
+
     /// The first solutions of `length` of each of `starts`, or after an interrupt of the first few.
     /// One is tried only if its leader has any.
     fn run(

@@ -123,7 +123,7 @@ pub(super) fn push_columns(words: impl Iterator<Item = u64>, columns: &mut Vec<u
 }
 
 #[inline]
-pub(super) fn for_each_bit(words: impl Iterator<Item = u64>, mut visit: impl FnMut(usize)) {
+pub(crate) fn for_each_bit(words: impl Iterator<Item = u64>, mut visit: impl FnMut(usize)) {
     for (index, mut word) in words.enumerate() {
         while word != 0 {
             visit(64 * index + word.trailing_zeros() as usize);

@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use super::vector::{Bits, Kernel, Vector, shuffle};
 use crate::space::matrix::{ColumnMap, TILE_COLUMNS};
 
-pub(super) const BAND_ROWS: usize = 256;
+pub(crate) const BAND_ROWS: usize = 256;
 const HALF: usize = BAND_ROWS / 2;
 const TILE_WORDS: usize = TILE_COLUMNS / 64;
 const LINE_WORDS: usize = 8;
@@ -29,16 +29,21 @@ const STRIP_TILES: usize = STRIP_COLUMNS / TILE_COLUMNS;
 const LONG_ROW_WORDS: usize = 140;
 
 /// The first word of each row of a band.
-pub(super) type RowAddresses = [*const u64; BAND_ROWS];
+pub(crate) type RowAddresses = [*const u64; BAND_ROWS];
 
 /// The cache lines that are needed next. They are fetched a few at a time while the present rows
 /// are worked on.
 #[derive(Default)]
-pub(super) struct Lookahead<'a> {
+pub(crate) struct Lookahead<'a> {
     lines: &'a [*const u64],
 }
 
 impl<'a> Lookahead<'a> {
+    #[inline(always)]
+    pub(crate) fn of_lines(lines: &'a [*const u64]) -> Self {
+        Self { lines }
+    }
+
     /// Lists the lines of `rows` in `buffer`.
     #[inline(always)]
     pub(super) fn new(
@@ -79,7 +84,7 @@ impl<'a> Lookahead<'a> {
 /// # Safety
 /// Each row must be readable for `columns.len() / 64` words.
 #[inline(always)]
-pub(super) unsafe fn rows_to_columns<V: Vector>(
+pub(crate) unsafe fn rows_to_columns<V: Vector>(
     rows: &RowAddresses,
     columns: &mut [Bits],
     ahead: &mut Lookahead,

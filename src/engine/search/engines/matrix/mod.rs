@@ -16,6 +16,7 @@ mod record;
 mod row_order;
 mod schedule;
 mod sparse;
+mod spreading;
 mod stabilisers;
 mod stages;
 mod streamed;
@@ -29,6 +30,7 @@ mod trials;
 
 pub use memory::{MatrixSize, comfortable_bytes};
 pub use puller::Puller;
+pub(crate) use spreading::{Planes, Spreading};
 pub use streamed::{LIST_DENSITY, StreamSize, StreamedSearch, Streaming};
 pub use unions::power_families;
 pub use vector::VectorPath;
@@ -38,6 +40,13 @@ pub use {
     streamed::trials::{assert_ranks_stop_together, assert_streams_agree},
     trials::assert_splits_agree,
 };
+
+/// The kernel, for those who lay out their own bits.
+pub(crate) mod parts {
+    pub(crate) use super::cell_list::for_each_bit;
+    pub(crate) use super::kernel::{BAND_ROWS, Lookahead, RowAddresses, rows_to_columns};
+    pub(crate) use super::vector::{Bits, Kernel, Vector, VectorPath};
+}
 
 use puzzengine_model::lean::par_map;
 use puzzengine_model::{Control, Position, Stop};

@@ -105,6 +105,24 @@ impl Shape {
         start..start + run.stride
     }
 
+    /// The first so many cells that `plane` lacks.
+    pub fn missing(&self, plane: &[u64], most: usize) -> Vec<Cell> {
+        let mut missing = Vec::new();
+        for row in 0..self.rows as Row {
+            let (words, width) = (&plane[self.words(row)], self.width(row));
+            for (first, &word) in (0..width).step_by(64).zip(words).filter(|it| *it.1 != !0) {
+                let lacking =
+                    (first..width.min(first + 64)).filter(|it| word >> (it % 64) & 1 == 0);
+                missing.extend(lacking.map(|column| Cell { row, column: column as u16 }));
+            }
+            if missing.len() >= most {
+                break;
+            }
+        }
+        missing.truncate(most);
+        missing
+    }
+
     /// Whether `plane` has the bit of `cell`.
     #[inline(always)]
     pub fn has(&self, plane: &[u64], cell: Cell) -> bool {

@@ -17,7 +17,7 @@ pub struct Fibre {
 }
 
 impl Fibre {
-    pub(super) fn new(outer: &Coloring, generators: &[Transformation]) -> Self {
+    pub(crate) fn new(outer: &Coloring, generators: &[Transformation]) -> Self {
         let puzzle = ReducedPuzzle::new(outer, generators);
         let mut regions: Vec<usize> = (0..outer.solved.pieces.len()).collect();
         let mut kinds = FxHashMap::default();
@@ -34,7 +34,7 @@ impl Fibre {
     }
 
     /// An outer position, in any recoloring, as one here. `None` if it differs elsewhere too.
-    pub(super) fn restrict(&self, position: &Position) -> Option<Position> {
+    pub(crate) fn restrict(&self, position: &Position) -> Option<Position> {
         let position = aligned(&self.outer, position, &self.regions)?;
         let piece = |slot: &Slot| {
             let Piece { kind, twist } = position.pieces[slot.index()];

@@ -20,7 +20,7 @@ use puzzengine_model::{Piece, Position, Slot, Transformation};
 use rustc_hash::FxBuildHasher;
 
 use super::{ReducedPuzzle, Renaming, Symmetries, Symmetry};
-use fibre::Fibre;
+pub(crate) use fibre::Fibre;
 
 /// Symmetries are tried on each goal orbit, so with more than these none is used.
 const MAX_SYMMETRIC_ORBITS: usize = 32;

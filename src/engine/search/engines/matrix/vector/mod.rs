@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 /// 256 bits in memory: one column of a band, with a bit for each row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Bits(pub [u64; 4]);
+pub(crate) struct Bits(pub [u64; 4]);
 
 /// The instructions that a search uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl VectorPath {
 
     /// Runs `kernel` on this path's vectors.
     #[inline(always)]
-    pub(super) fn run(self, kernel: impl Kernel) {
+    pub(crate) fn run(self, kernel: impl Kernel) {
         match self.0 {
             Instructions::Portable => kernel.run::<Bits>(),
             // SAFETY: this path exists only where the CPU has these features.
@@ -85,12 +85,12 @@ impl VectorPath {
 }
 
 /// Work that is written once for every kind of vector. `run` must be inlined.
-pub(super) trait Kernel {
+pub(crate) trait Kernel {
     fn run<V: Vector>(self);
 }
 
 /// 256 bits in registers, as two halves of two words. Bytes count from a word's low end.
-pub(super) trait Vector: Copy {
+pub(crate) trait Vector: Copy {
     fn load(bits: &Bits) -> Self;
     fn store(self, bits: &mut Bits);
     fn from_halves(low: &[u64; 2], high: &[u64; 2]) -> Self;

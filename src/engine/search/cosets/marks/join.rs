@@ -1,0 +1,354 @@
+//! Finds the pairs of an opening and a near position whose mark has a coset's pieces in the tested
+//! slots.
+//!
+//! An opening turns each test into a feature that the position must have, so 256 positions are tested
+//! with one AND for each slot. Openings that agree in their first tests share a task, which first
+//! picks out the positions that pass those.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use puzzengine_group::{Place, merged_kinds};
+use puzzengine_model::{Control, Piece, Position, Slot, Stop};
+use rayon::prelude::*;
+
+use super::openings::{SORTED_TESTS, undone};
+use super::sphere::Features;
+use super::{Marker, Openings, Pairing, Sphere};
+use crate::engines::kernel::{BAND_ROWS, Bits, Kernel, Vector, VectorPath, for_each_bit};
+use crate::problem::Problem;
+
+/// The cycles that it takes to put a position into a task's index, to begin a task or an opening, and
+/// to look through a band's result.
+const INDEXING_CYCLES: f64 = 8.0;
+const TASK_CYCLES: f64 = 1000.0;
+const BAND_CYCLES: f64 = 8.0;
+/// A task tests at most about so many bands, unless its index takes longer.
+const TASK_BANDS: f64 = 200_000.0;
+/// Pairs are handed on once so many words have some.
+const BATCH_WORDS: usize = 1024;
+
+/// The numbers of a position in its sphere and of an opening.
+#[derive(Clone, Copy, Default)]
+pub(in crate::cosets) struct Pair {
+    pub position: u32,
+    pub opening: u32,
+}
+
+type Receiver<'r> = &'r mut dyn FnMut(&Pairing, &[Pair]);
+
+/// The marks of one coset. Where the tested slots do not tell all, some lie outside it.
+pub(in crate::cosets) struct Marks<'a> {
+    marker: &'a Marker,
+    problem: &'a Problem,
+    /// The last level that has marks.
+    pub depth: usize,
+    /// For each test and spot, the column of an index that holds its result.
+    columns: Vec<u16>,
+    /// The columns that follow the features. Each is the union of some of them.
+    unions: IndexSet<Vec<usize>>,
+}
+
+/// One thread's working space.
+#[derive(Default)]
+struct Scratch {
+    chosen: Vec<u32>,
+    index: Vec<Bits>,
+    /// A word of results, its opening, and its first position among the chosen.
+    words: Vec<(u64, u32, u32)>,
+    pairs: Vec<Pair>,
+}
+
+/// Cuts `openings` into the tasks that make the join quickest.
+pub(super) fn pairing(
+    problem: &Problem,
+    features: &Features,
+    tested: &[Slot],
+    sphere: Arc<Sphere>,
+    openings: Arc<Openings>,
+) -> Pairing {
+    let (positions, width) = (sphere.len() as f64, tested.len() + 1);
+    let chosen = |leading: usize| {
+        let passing = tested[..leading].iter().map(|&slot| chance_of_equal(problem, slot));
+        positions * passing.product::<f64>()
+    };
+    let bands = |positions: f64| (positions / BAND_ROWS as f64).ceil();
+    let indexing = |leading| INDEXING_CYCLES * chosen(leading) * (features.words / 2) as f64;
+    let starts = |leading: usize| {
+        let spots = openings.spots.chunks_exact(width).map(move |spots| &spots[..leading]);
+        spots.enumerate().dedup_by(|a, b| a.1 == b.1).map(|it| it.0)
+    };
+    let cycles = |&leading: &usize| {
+        let task =
+            TASK_CYCLES + bands(positions) * (leading as f64 + BAND_CYCLES) + indexing(leading);
+        let opening = bands(chosen(leading)) * ((width - leading) as f64 + BAND_CYCLES);
+        (starts(leading).count() as f64 * task + openings.len() as f64 * opening) as u64
+    };
+    let leading = (0..=tested.len().min(SORTED_TESTS)).min_by_key(cycles).unwrap_or(0);
+    let most =
+        (TASK_BANDS.max(indexing(leading)) / bands(chosen(leading)).max(1.0)).ceil() as usize;
+    let runs = starts(leading).chain([openings.len()]).tuple_windows();
+    let tasks = runs
+        .flat_map(|(start, end)| (start..end).step_by(most).map(move |it| it..end.min(it + most)));
+    let tasks = tasks.filter(|_| sphere.len() > 0).collect();
+    Pairing { sphere, openings, leading, tasks }
+}
+
+/// That two random positions have the same in `slot`.
+fn chance_of_equal(problem: &Problem, slot: Slot) -> f64 {
+    let (reduced, coloring) = (&problem.reduced, &problem.reduced.coloring);
+    let slots = reduced.components.iter().map(|it| &it.slots).find(|it| it.contains(&slot));
+    let slots = slots.expect("every slot is in a component");
+    let kinds = slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind).sorted();
+    let of_kind = kinds.dedup_with_count().map(|(pieces, kind)| {
+        (pieces as f64 / slots.len() as f64).powi(2)
+            / f64::from(coloring.shown_twists[kind.index()])
+    });
+    of_kind.sum()
+}
+
+impl<'a> Marks<'a> {
+    /// For the coset of `position` under a subgroup with these `places`.
+    pub(super) fn new(
+        marker: &'a Marker,
+        problem: &'a Problem,
+        places: &[Place],
+        position: &Position,
+        depth: usize,
+    ) -> Self {
+        let Marker { features, tested, opener, .. } = marker;
+        let (coloring, spots) = (&problem.reduced.coloring, opener.first_spots[places.len()]);
+        let (merged, mut unions) = (merged_kinds(coloring), IndexSet::new());
+        let look = |place: Place, Piece { kind, twist }: Piece| {
+            (
+                place.cell,
+                merged[kind.index()],
+                place.residue(twist, coloring.shown_twists[kind.index()]),
+            )
+        };
+        let present =
+            places.iter().zip(&position.pieces).map(|(&at, &it)| look(at, it)).collect_vec();
+        let mut columns = vec![0; tested.len() * spots];
+        for (&slot, columns) in tested.iter().zip(columns.chunks_exact_mut(spots)) {
+            let pieces =
+                (0..features.packing.choices(slot)).map(|it| features.packing.decode(slot, it));
+            let allowed = pieces
+                .filter(|&it| present.contains(&look(places[slot.index()], it)))
+                .collect_vec();
+            let component = problem.reduced.components.iter().find(|it| it.slots.contains(&slot));
+            for &to in component.iter().flat_map(|it| &it.slots) {
+                for twist in 0..problem.reduced.twists[to.index()] {
+                    let arrived = |&Piece { kind, twist: own }: &Piece| {
+                        let twist = (own + twist) % coloring.shown_twists[kind.index()];
+                        features.of_piece(to, Piece { kind, twist })
+                    };
+                    let column = match allowed.iter().map(arrived).sorted().collect_vec() {
+                        one if one.len() == 1 => one[0],
+                        several => 64 * features.words + unions.insert_full(several).0,
+                    };
+                    columns[opener.first_spots[to.index()] + twist as usize] = column as u16;
+                }
+            }
+        }
+        Self { marker, problem, depth, columns, unions }
+    }
+
+    fn tasks(&self, level: usize) -> impl Iterator<Item = (&'a Pairing, &'a Range<usize>)> {
+        let pairings = self.marker.levels[..=self.depth].get(level).into_iter().flatten();
+        pairings.flat_map(|pairing| pairing.tasks.iter().map(move |task| (pairing, task)))
+    }
+
+    /// Hands `receive` all pairs of a `level`, on this thread.
+    pub(in crate::cosets) fn pairs(
+        &self,
+        level: usize,
+        path: VectorPath,
+        control: &Control,
+        receive: Receiver,
+    ) -> Result<(), Stop> {
+        let scratch = &mut Scratch::default();
+        self.tasks(level).try_for_each(|(pairing, task)| {
+            path.run(Task { marks: self, pairing, openings: task.clone(), scratch, receive });
+            control.go_on()
+        })
+    }
+
+    pub(in crate::cosets) fn count(&self, level: usize) -> u64 {
+        let (mut count, unlimited) = (0, &Control::default());
+        let counted =
+            self.pairs(level, VectorPath::detect(), unlimited, &mut |_, all| count += all.len());
+        counted.map_or(0, |()| count as u64)
+    }
+
+    /// What `find` makes of the marks of a `level`, on all threads. It is handed to `keep` in parts.
+    pub(in crate::cosets) fn positions<T: Send>(
+        &self,
+        level: usize,
+        (path, control): (VectorPath, &Control),
+        find: &(dyn Fn(Position) -> Option<T> + Sync),
+        keep: &mut dyn FnMut(Vec<T>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        /// So many tasks for each thread make a part.
+        const TASKS_AT_ONCE: usize = 8;
+        let Marker { features, opener, .. } = self.marker;
+        let of_task = |scratch: &mut Scratch, &(pairing, task): &(&Pairing, &Range<usize>)| {
+            let (mut found, mut arrivals) = (Vec::new(), Vec::new());
+            let receive = &mut |pairing: &Pairing, pairs: &[Pair]| {
+                for pair in pairs.iter().take(if control.go_on().is_ok() { usize::MAX } else { 0 })
+                {
+                    let [near, far] = [&features.packing, &opener.packing].map(|it| it.words());
+                    let position = &pairing.sphere.keys[pair.position as usize * near..][..near];
+                    opener.arrivals(
+                        &pairing.openings.keys[pair.opening as usize * far..][..far],
+                        &mut arrivals,
+                    );
+                    found.extend(find(undone(
+                        self.problem,
+                        &features.packing.unpack(position),
+                        &arrivals,
+                    )));
+                }
+            };
+            path.run(Task { marks: self, pairing, openings: task.clone(), scratch, receive });
+            found
+        };
+        for tasks in
+            self.tasks(level).collect_vec().chunks(TASKS_AT_ONCE * rayon::current_num_threads())
+        {
+            let found: Vec<Vec<T>> = tasks.par_iter().map_init(Scratch::default, of_task).collect();
+            control.go_on()?;
+            keep(found.into_iter().flatten().collect())?;
+        }
+        Ok(())
+    }
+}
+
+struct Task<'t, 'r> {
+    marks: &'t Marks<'t>,
+    pairing: &'t Pairing,
+    openings: Range<usize>,
+    scratch: &'t mut Scratch,
+    receive: &'t mut (dyn FnMut(&Pairing, &[Pair]) + 'r),
+}
+
+impl Kernel for Task<'_, '_> {
+    #[inline(always)]
+    fn run<V: Vector>(mut self) {
+        let (words, unions) = (self.marks.marker.features.words, &self.marks.unions);
+        self.choose::<V>();
+        let Scratch { chosen, index, .. } = self.scratch;
+        let (bands, stride) = (chosen.len().div_ceil(BAND_ROWS), 64 * words + unions.len());
+        self.pairing.sphere.index_of::<V>(chosen, (words, stride), index);
+        for columns in index.chunks_exact_mut(stride).take(bands) {
+            for (place, features) in (64 * words..).zip(unions) {
+                union::<V>(columns, features).store(&mut columns[place]);
+            }
+        }
+        // With a constant number of tests, their columns stay in registers.
+        match self.marks.marker.tested.len() - self.pairing.leading {
+            _ if bands == 0 => {}
+            1 => self.test::<V>(&mut [0; 1], bands, stride),
+            2 => self.test::<V>(&mut [0; 2], bands, stride),
+            3 => self.test::<V>(&mut [0; 3], bands, stride),
+            4 => self.test::<V>(&mut [0; 4], bands, stride),
+            tests => self.test::<V>(&mut vec![0; tests], bands, stride),
+        }
+    }
+}
+
+impl Task<'_, '_> {
+    /// Lists the positions that pass the leading tests.
+    #[inline(always)]
+    fn choose<V: Vector>(&mut self) {
+        let Marks { marker: Marker { features, tested, .. }, columns, unions, .. } = self.marks;
+        let Pairing { sphere, openings, leading, .. } = self.pairing;
+        let (stride, spots) = (64 * features.words, columns.len() / tested.len().max(1));
+        let own = &openings.spots[self.openings.start * (tested.len() + 1)..][..*leading];
+        let column =
+            |(test, &spot): (usize, &u16)| usize::from(columns[test * spots + usize::from(spot)]);
+        let wanted = own.iter().enumerate().map(column).collect_vec();
+        let chosen = &mut self.scratch.chosen;
+        chosen.clear();
+        for (band, columns) in sphere.index.chunks_exact(stride).enumerate() {
+            let (mut passing, mut bits) = (V::load(&columns[features.always]), Bits::default());
+            for &column in &wanted {
+                passing = passing.and(match column.checked_sub(stride) {
+                    None => V::load(&columns[column]),
+                    Some(number) => union::<V>(columns, &unions[number]),
+                });
+            }
+            passing.store(&mut bits);
+            for_each_bit(bits.0.into_iter(), |bit| chosen.push((band * BAND_ROWS + bit) as u32));
+        }
+    }
+
+    /// Does the other tests, with room for their columns in `wanted`.
+    #[inline(always)]
+    fn test<V: Vector>(&mut self, wanted: &mut [usize], bands: usize, stride: usize) {
+        let Pairing { openings, leading, .. } = self.pairing;
+        let width = leading + wanted.len() + 1;
+        let spots = self.marks.columns.len() / (width - 1).max(1);
+        let table = &self.marks.columns[leading * spots..];
+        let Scratch { chosen, index, words, pairs } = self.scratch;
+        words.resize(words.len().max(BATCH_WORDS + 4 * bands), (0, 0, 0));
+        pairs.resize(words.len(), Pair::default());
+        let (index, words, mut filled) = (&index[..bands * stride], &mut words[..], 0);
+        let all = openings.spots[self.openings.start * width..self.openings.end * width]
+            .chunks_exact(width);
+        for (opening, own) in self.openings.clone().zip(all) {
+            let (own, outward) = (&own[*leading..][..wanted.len()], usize::from(own[width - 1]));
+            for (test, column) in wanted.iter_mut().enumerate() {
+                *column = usize::from(table[test * spots + usize::from(own[test])]);
+            }
+            for band in 0..bands {
+                // SAFETY: every column is below `stride`. At most `BATCH_WORDS` words were filled
+                // before this opening, and each band adds up to four.
+                unsafe {
+                    let columns = index.as_ptr().add(band * stride);
+                    let (mut passing, mut bits) =
+                        (V::load(&*columns.add(outward)), Bits::default());
+                    for &column in &*wanted {
+                        passing = passing.and(V::load(&*columns.add(column)));
+                    }
+                    passing.store(&mut bits);
+                    // Few words have a bit, and no branch could tell which.
+                    for (nth, word) in bits.0.into_iter().enumerate() {
+                        let first = (band * BAND_ROWS + 64 * nth) as u32;
+                        *words.get_unchecked_mut(filled) = (word, opening as u32, first);
+                        filled += usize::from(word != 0);
+                    }
+                }
+            }
+            let most = if opening + 1 == self.openings.end { 0 } else { BATCH_WORDS };
+            while filled > most {
+                let kept = take_first_bits(&mut words[..filled], chosen, pairs);
+                (self.receive)(self.pairing, &pairs[..filled]);
+                filled = kept;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn union<V: Vector>(columns: &[Bits], features: &[usize]) -> V {
+    let mut union = V::load(&Bits::default());
+    for &feature in features {
+        union = union.or(V::load(&columns[feature]));
+    }
+    union
+}
+
+/// Makes a pair of each word's first bit, and keeps the words that have more. Gives their number.
+#[inline(always)]
+fn take_first_bits(words: &mut [(u64, u32, u32)], chosen: &[u32], pairs: &mut [Pair]) -> usize {
+    let mut kept = 0;
+    for (nth, pair) in pairs[..words.len()].iter_mut().enumerate() {
+        let (word, opening, first) = words[nth];
+        *pair = Pair { position: chosen[(first + word.trailing_zeros()) as usize], opening };
+        words[kept] = (word & (word - 1), opening, first);
+        kept += usize::from(word & (word - 1) != 0);
+    }
+    kept
+}

@@ -1,0 +1,239 @@
+//! The board for a subgroup of two moves with all their powers, such as two disks.
+//!
+//! A position is within one more term just if its cycle under either move has a reached position. So
+//! the board keeps a bit for each cycle, not for each position, and sequences go back and forth between
+//! the two moves. Where the positions are all arrangements of two sets of slots, the way from one
+//! move's cycles to the other's is a single transposition.
+
+mod grid;
+mod layout;
+mod values;
+
+pub(super) use layout::{Layout, Shuffle, Spread};
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use puzzengine_model::{Control, Position, Stop};
+
+use super::marks::Marks;
+use super::{Board, Coset, Left};
+use crate::engines::VectorPath;
+use crate::keys::Packing;
+use crate::problem::Problem;
+use crate::store::{Words, prefetch};
+use grid::{Grid, LINE, Point};
+use values::{MAX_VALUES, Values};
+
+/// Cycles are taken one by one while fewer than one in so many are new, or are missing.
+const LIST_RATIO: usize = 600;
+/// The missing ones are counted in one line of so many.
+const SAMPLED_LINES: usize = 61;
+/// A mark's bits are set once those of so many more have been asked for.
+const DELAY: usize = 32;
+/// The tables for each value, besides those of the moves' orders.
+const VALUE_BYTES: u64 = 64;
+
+pub(super) struct Zigzag<'a> {
+    layout: &'a Layout,
+    packing: Packing,
+    start: &'a Position,
+    marks: &'a Marks<'a>,
+    grid: Grid,
+    /// For each move, the cycles that have a position of an earlier level.
+    planes: [Words; 2],
+    /// The first plane, as it was at some earlier level.
+    spare: Words,
+    /// The bits that the last level has set, while those are few.
+    newest: Option<[Vec<usize>; 2]>,
+    path: VectorPath,
+    control: &'a Control,
+}
+
+impl<'a> Zigzag<'a> {
+    /// `None` unless `coset` has every arrangement of both sides.
+    pub(super) fn bytes(layout: &Layout, coset: &Coset) -> Option<u64> {
+        let values = layout.sides.each_ref().map(|side| Values::count(side, &coset.position));
+        let fits = values.iter().all(|&it| it <= MAX_VALUES) && values[0] * values[1] == coset.size;
+        let plane = |own: usize| {
+            // Short cycles are few.
+            let lanes = values[own] * 9 / 8 / layout.moves[own].1 as u64 + LINE as u64;
+            lanes * values[1 - own] / 8
+                + values[own] * (VALUE_BYTES + 4 * layout.moves[1 - own].1 as u64)
+        };
+        fits.then(|| (2 * plane(0) + plane(1)) * 5 / 4)
+    }
+
+    pub(super) fn new(
+        problem: &Problem,
+        layout: &'a Layout,
+        (coset, marks): (&'a Coset, &'a Marks<'a>),
+        path: VectorPath,
+        control: &'a Control,
+    ) -> Result<Self, Stop> {
+        let (start, reduced) = (&coset.position, &problem.reduced);
+        let packing = Packing::new(&reduced.coloring, &reduced.components);
+        let values = [0, 1].map(|side| Values::new(layout, side, &packing, start));
+        let grid = Grid::new(values, layout.moves.each_ref().map(|it| it.1));
+        let plane = |plane| Words::zeroed(grid.words(plane)).ok_or(Stop::OutOfMemory);
+        let (planes, spare, newest) = ([plane(0)?, plane(1)?], plane(0)?, Some(Default::default()));
+        Ok(Self { layout, packing, start, marks, grid, planes, spare, newest, path, control })
+    }
+
+    /// The most bits that are worth a list.
+    fn few(&self) -> usize {
+        (self.planes[0].len() + self.planes[1].len()) * 32 / LIST_RATIO + 64
+    }
+
+    fn has(&self, plane: usize, point: Point) -> bool {
+        let (lane, line) = self.grid.seats(plane, point);
+        let bit = self.grid.bit(plane, lane, line, 0);
+        self.planes[plane][bit / 64] >> (bit % 64) & 1 == 1
+    }
+
+    /// Adds the cycles that meet one of the `newest`.
+    fn spread(&mut self, newest: [Vec<usize>; 2]) -> [Vec<usize>; 2] {
+        [0, 1].map(|plane| {
+            let mut bits = Vec::new();
+            for point in newest[1 - plane].iter().flat_map(|&it| self.grid.points(1 - plane, it)) {
+                self.grid.bits(plane, point, |bit| bits.push(bit));
+            }
+            keep_new(&mut self.planes[plane], &mut bits);
+            bits
+        })
+    }
+
+    /// The missing cycles of `plane` that meet one of the other, if few are missing.
+    fn fill_in(&self, plane: usize) -> Option<Vec<usize>> {
+        let (words, most) = (&self.planes[plane], self.few() / SAMPLED_LINES);
+        let is_few = self.grid.missing(plane, words, SAMPLED_LINES).nth(most).is_none();
+        let meets = |&bit: &usize| self.grid.points(plane, bit).any(|it| self.has(1 - plane, it));
+        is_few.then(|| self.grid.missing(plane, words, 1).filter(meets).collect())
+    }
+
+    /// Adds the cycles that meet any other.
+    fn cross(&mut self) -> Result<(), Stop> {
+        let [first_bits, second_bits] = [0, 1].map(|plane| self.fill_in(plane));
+        let Self { grid, planes: [first, second], spare, path, control, .. } = self;
+        if first_bits.is_none() {
+            grid.cross(1, (second, spare), *path, control)?;
+        }
+        match second_bits {
+            Some(mut bits) => keep_new(second, &mut bits),
+            None => grid.cross(0, (first, second), *path, control)?,
+        }
+        match first_bits {
+            Some(mut bits) => keep_new(first, &mut bits),
+            None => std::mem::swap(first, spare),
+        }
+        Ok(())
+    }
+
+    /// Adds the cycles of the marks of `level`.
+    fn mark(&mut self, level: usize) -> Result<(), Stop> {
+        let few = self.few();
+        let Self { layout, marks, grid, planes, newest, path, control, .. } = self;
+        let (mut codes, mut bits) = (Vec::new(), Vec::new());
+        marks.pairs(level, *path, control, &mut |pairing, pairs| {
+            layout.read(pairing, pairs, *path, &mut codes);
+            let points =
+                codes.iter().map(|codes| [0, 1].map(|it| grid.values[it].value(codes[it])));
+            let Some(lists) = newest else {
+                return set_all(grid, planes, points, &mut bits);
+            };
+            for plane in 0..2 {
+                bits.clear();
+                points.clone().for_each(|point| grid.bits(plane, point, |bit| bits.push(bit)));
+                keep_new(&mut planes[plane], &mut bits);
+                lists[plane].extend(&bits);
+            }
+            newest.take_if(|lists| lists[0].len() > few);
+        })
+    }
+}
+
+/// Sets the bits of `points` in both planes. Each is asked for well before it is set.
+fn set_all(
+    grid: &Grid,
+    planes: &mut [Words; 2],
+    points: impl Iterator<Item = Point>,
+    waiting: &mut Vec<usize>,
+) {
+    let [first, second] = planes.each_mut().map(|plane| &mut plane[..]);
+    let set = |words: &mut [u64], bit: usize| words[bit / 64] |= 1 << (bit % 64);
+    let mut done = 0;
+    waiting.clear();
+    for point in points {
+        for (plane, words) in [&mut *first, &mut *second].into_iter().enumerate() {
+            let (lane, line) = grid.seats(plane, point);
+            let bit = grid.bit(plane, lane, line, 0);
+            prefetch(words.as_ptr().wrapping_add(bit / 64));
+            waiting.push(bit);
+            if lane.length() < grid.orders[plane] {
+                grid.bits(plane, point, |bit| set(words, bit));
+            }
+        }
+        if waiting.len() > 2 * DELAY {
+            set(first, waiting[done]);
+            set(second, waiting[done + 1]);
+            done += 2;
+        }
+    }
+    for bits in waiting[done..].chunks_exact(2) {
+        set(first, bits[0]);
+        set(second, bits[1]);
+    }
+}
+
+/// Sets `bits`, and keeps those that were not set before.
+fn keep_new(words: &mut [u64], bits: &mut Vec<usize>) {
+    let mut kept = 0;
+    for nth in 0..bits.len() {
+        prefetch(words.as_ptr().wrapping_add(bits[(nth + DELAY).min(bits.len() - 1)] / 64));
+        let bit = bits[nth];
+        bits[kept] = bit;
+        kept += usize::from(words[bit / 64] >> (bit % 64) & 1 == 0);
+        words[bit / 64] |= 1 << (bit % 64);
+    }
+    bits.truncate(kept);
+}
+
+impl Board for Zigzag<'_> {
+    /// A mark's cycles are reached a level after it, which is soon enough: nobody looks before that.
+    fn advance(&mut self, level: usize) -> Result<(), Stop> {
+        let Some(before) = level.checked_sub(1) else { return Ok(()) };
+        let few = self.few();
+        match self.newest.take().filter(|lists| lists.iter().all(|it| it.len() <= few)) {
+            Some(newest) => self.newest = Some(self.spread(newest)),
+            None => self.cross()?,
+        }
+        self.mark(before)
+    }
+
+    fn left(&self, counted: usize, listed: usize) -> Left {
+        let cycles = self.grid.missing(0, &self.planes[0], 1);
+        let points = cycles.flat_map(|bit| self.grid.points(0, bit)).filter(|&it| !self.has(1, it));
+        let mut found = IndexSet::<Point, rustc_hash::FxBuildHasher>::default();
+        for point in points {
+            if found.len() == counted {
+                break;
+            }
+            found.insert(point);
+        }
+        let position = |point: &Point| {
+            let mut position = self.start.clone();
+            for ((side, values), &value) in
+                self.layout.sides.iter().zip(&self.grid.values).zip(point)
+            {
+                for (lane, slot) in side.lanes() {
+                    position.pieces[slot.index()] =
+                        self.packing.decode(slot, values.pieces[value][lane].into());
+                }
+            }
+            position
+        };
+        Left {
+            count: found.len(),
+            positions: found.iter().take(listed).map(position).collect_vec(),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Checks a record without trusting it.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use num_bigint::BigUint;
+use puzzengine_model::lean::par_map;
+use puzzengine_model::{Activity, Position};
+use puzzengine_search::cosets::{BoardKind, Cosets, Covered, Entry};
+use rustc_hash::FxHashSet;
+
+use super::proof::Proof;
+use super::setting::Setting;
+use super::{Bounds, DiameterError, Unfinished};
+
+/// So many of the farthest positions are solved again.
+const RESOLVED: usize = 3;
+
+/// What a check of a record has found.
+#[derive(Clone, Debug)]
+pub struct Audit {
+    /// What the record proves, if it has no fault.
+    pub bounds: Bounds,
+    /// The sum of the recorded sizes, with each class once and times its copies.
+    pub sum: BigUint,
+    pub total: BigUint,
+    /// The solutions that were replayed, and the farthest positions that were solved again.
+    pub replayed: usize,
+    pub resolved: usize,
+    /// The board of each coset that was covered again.
+    pub redone: Vec<BoardKind>,
+    pub faults: Vec<String>,
+}
+
+impl Audit {
+    pub(super) fn new(setting: &Setting, sample: usize, seed: u64) -> Result<Self, DiameterError> {
+        let (findings, problem) = (setting.findings()?, setting.job.problem());
+        if findings.entries.is_empty() {
+            let folder = setting.request.analysis.checkpoint.clone().unwrap_or_default();
+            return Err(DiameterError::NoRecord(folder.display().to_string()));
+        }
+        let mut faults = findings
+            .damaged
+            .iter()
+            .map(|place| format!("The line at {place} is damaged."))
+            .collect_vec();
+        let mut proof = Proof::new(setting, &findings, false)?;
+        let entries = findings.entries.get(proof.cosets.terms()).into_iter().flatten();
+        let covered = entries
+            .filter_map(|it| if let Entry::Covered(covered) = it { Some(covered) } else { None });
+        let mut covered = covered.collect_vec();
+        let name = |covered: &Covered| {
+            setting.puzzle.write_position(&problem.reduced.expand(&covered.coset.position(problem)))
+        };
+
+        let cosets = &proof.cosets;
+        let replayed =
+            par_map(&covered, |it| setting.control.go_on().map(|()| replay(setting, cosets, it)));
+        let mut sizes = vec![0u128; cosets.classes().len()];
+        for (covered, replayed) in covered.iter().zip(replayed) {
+            match replayed? {
+                Ok(class) => sizes[class] = u128::from(covered.size) * u128::from(covered.copies),
+                Err(fault) => faults.push(format!("The coset of `{}` {fault}.", name(covered))),
+            }
+        }
+
+        let witnesses = proof
+            .farthest
+            .witnesses
+            .iter()
+            .take(RESOLVED)
+            .map(|it| it.position(problem))
+            .collect_vec();
+        for (position, (way, _)) in witnesses.iter().zip(proof.farthest.solve(&witnesses, None, 0)?)
+        {
+            let (found, recorded) = (way.cost(problem), proof.farthest.distance);
+            if found != recorded {
+                let position = setting.puzzle.write_position(&problem.reduced.expand(position));
+                faults.push(format!(
+                    "`{position}` is recorded at distance {recorded}, and lies at {found}."
+                ));
+            }
+        }
+
+        Rng::with_seed(seed).shuffle(&mut covered);
+        let (mut redone, classes) = (Vec::new(), sample.min(covered.len()));
+        for covered in &covered[..classes] {
+            let activity =
+                Activity::Cosets { done: redone.len(), classes, at_least: proof.farthest.distance };
+            setting.control.report(activity, redone.len() as f64 / classes as f64);
+            let (board, unlisted) = redo(setting, &mut proof.cosets, covered)?;
+            faults.extend(unlisted.map(|position| {
+                let position = setting.puzzle.write_position(&problem.reduced.expand(&position));
+                format!("The coset of `{}` also leaves `{position}`.", name(covered))
+            }));
+            redone.push(board);
+        }
+        let bounds = match proof.bounds(Some(Unfinished::Part)) {
+            Err(DiameterError::Miscounted) => {
+                faults.push("A farthest position lies beyond the bound of its own coset.".into());
+                setting.bounds(0, Some(Unfinished::Part))
+            }
+            bounds => bounds?,
+        };
+        Ok(Self {
+            bounds,
+            sum: sizes.into_iter().map(BigUint::from).sum(),
+            total: setting.job.positions().clone(),
+            replayed: covered.iter().map(|it| it.left.len()).sum(),
+            resolved: witnesses.len(),
+            redone,
+            faults,
+        })
+    }
+
+    /// Whether it has no fault, and has every coset.
+    pub fn holds(&self) -> bool {
+        self.faults.is_empty() && self.sum == self.total
+    }
+}
+
+/// The class of a coset, or else what is wrong with it.
+fn replay(setting: &Setting, cosets: &Cosets, covered: &Covered) -> Result<usize, &'static str> {
+    let (problem, coset) = (setting.job.problem(), cosets.coset_of(covered.coset.clone()));
+    let class = cosets.class_of(&coset.position).ok_or("is none of the puzzle's")?;
+    let left = covered.left.iter().map(|way| way.position(problem)).collect_vec();
+    // With the puzzle's own moves, not the tables of a search.
+    let solves = |(way, position): (&puzzengine_search::cosets::Way, &Position)| {
+        let terms = puzzengine_model::Sequence::joined(
+            way.terms.iter().map(|&it| &setting.job.sequences()[it]),
+        );
+        let end = setting.puzzle.try_apply(&problem.reduced.expand(position), &terms);
+        end.is_ok_and(|end| setting.puzzle.is_solved(&end))
+    };
+    if (covered.size, covered.copies) != (coset.size, cosets.classes()[class].copies) {
+        Err("has another size or number of copies than is recorded")
+    } else if !cosets.holds(&coset, &left) || !covered.left.iter().zip(&left).all(solves) {
+        Err("has a solution that solves none of its positions")
+    } else if covered.spread < covered.marked {
+        Err("is marked deeper than it is spread")
+    } else {
+        Ok(class)
+    }
+}
+
+/// Covers a coset again on another kind of board. Gives that, and a position that the record lacks.
+fn redo(
+    setting: &Setting,
+    cosets: &mut Cosets,
+    covered: &Covered,
+) -> Result<(BoardKind, Option<Position>), DiameterError> {
+    if cosets.deepest(f64::INFINITY, covered.marked)? < covered.marked {
+        return Err(puzzengine_model::Stop::OutOfMemory.into());
+    }
+    let problem = setting.job.problem();
+    let recorded: FxHashSet<Position> =
+        covered.left.iter().map(|way| way.position(problem)).collect();
+    let (coset, most, mut unlisted) =
+        (cosets.coset_of(covered.coset.clone()), recorded.len() + 1, None);
+    let board =
+        cosets.cover(&coset, (covered.marked, true), &setting.control, &mut |level, board| {
+            if level < covered.spread {
+                return ControlFlow::Continue(());
+            }
+            unlisted =
+                board.left(most, most).positions.into_iter().find(|it| !recorded.contains(it));
+            ControlFlow::Break(())
+        })?;
+    Ok((board, unlisted))
+}
