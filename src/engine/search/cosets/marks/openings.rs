@@ -18,6 +18,8 @@ pub(super) const SORTED_TESTS: usize = 4;
 /// Reads openings from the keys of a search in which all pieces are told apart.
 pub(super) struct Opener {
     pub packing: Packing,
+    /// For each slot, the piece of each code.
+    pieces: Vec<Vec<Piece>>,
     solved: Position,
     /// A *spot* is a slot with a twist. These are the numbers of each slot's first one, and the end.
     pub first_spots: Vec<usize>,
@@ -62,8 +64,11 @@ impl Opener {
         let ends = twists
             .iter()
             .scan(0, |end, &count| Some(*end + count as usize).inspect(|it| *end = *it));
+        let packing = Packing::new(&reduced.coloring, &reduced.components);
+        let pieces = |slot| (0..packing.choices(slot)).map(|it| packing.decode(slot, it)).collect();
         let opener = Self {
-            packing: Packing::new(&reduced.coloring, &reduced.components),
+            pieces: packing.slots().map(pieces).collect(),
+            packing,
             solved: coloring.solved,
             first_spots: [0].into_iter().chain(ends).collect(),
             first_terms,
@@ -75,7 +80,7 @@ impl Opener {
     pub(super) fn arrivals(&self, key: &[u64], arrivals: &mut Vec<Arrival>) {
         arrivals.resize(self.solved.pieces.len(), Arrival { slot: Slot::new(0), twist: 0 });
         for slot in self.packing.slots() {
-            let Piece { kind, twist } = self.packing.piece(key, slot);
+            let Piece { kind, twist } = self.pieces[slot.index()][self.packing.code(key, slot) as usize];
             arrivals[kind.index()] = Arrival { slot, twist };
         }
     }
