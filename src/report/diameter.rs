@@ -80,7 +80,7 @@ fn subgroup(Progress { subgroup, cosets, classes, largest, .. }: &Progress) -> S
     )
 }
 
-fn done(Progress { classes, done, within, covered, left, .. }: &Progress) -> String {
+fn done(Progress { classes, done, within, covered, solved, elsewhere, .. }: &Progress) -> String {
     let how_many = match *done {
         0 => return "None is done.".into(),
         done if done == *classes => "All are done".into(),
@@ -89,10 +89,17 @@ fn done(Progress { classes, done, within, covered, left, .. }: &Progress) -> Str
             grouped(&done.into()) + if done == 1 { " is" } else { " are" }
         ),
     };
+    let images = (*elsewhere > 0).then(|| {
+        format!(
+            ", and {} that have a symmetric image in an earlier coset",
+            grouped(&(*elsewhere).into())
+        )
+    });
     format!(
-        "{how_many}: their {} lie within {within}. Spreading left {} for the solver.",
+        "{how_many}: their {} lie within {within}. Spreading left {} for the solver{}.",
         counted(covered.clone(), "position"),
-        grouped(&(*left).into())
+        grouped(&(*solved).into()),
+        images.unwrap_or_default()
     )
 }
 

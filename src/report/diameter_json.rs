@@ -30,7 +30,8 @@ struct CosetsJson<'a> {
     done: usize,
     covered: String,
     within: Option<usize>,
-    left: usize,
+    solved: usize,
+    elsewhere: usize,
 }
 
 #[derive(Serialize)]
@@ -90,10 +91,29 @@ impl<'a> BoundsJson<'a> {
 
 fn cosets(progress: &Progress) -> CosetsJson<'_> {
     let &Progress {
-        ref subgroup, cosets, classes, largest, done, within, ref covered, left, ..
+        ref subgroup,
+        cosets,
+        classes,
+        largest,
+        done,
+        within,
+        ref covered,
+        solved,
+        elsewhere,
+        ..
     } = progress;
     let (covered, within) = (covered.to_string(), (done > 0).then_some(within));
-    CosetsJson { subgroup, count: cosets, classes, largest, done, covered, within, left }
+    CosetsJson {
+        subgroup,
+        count: cosets,
+        classes,
+        largest,
+        done,
+        covered,
+        within,
+        solved,
+        elsewhere,
+    }
 }
 
 impl<'a> ForecastJson<'a> {

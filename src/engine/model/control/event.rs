@@ -101,7 +101,9 @@ pub enum Activity {
     },
     /// Covering cosets, to bound a diameter.
     Cosets {
-        /// How many classes of symmetric cosets this pass has done.
+        /// The number of the pass over them, from 1.
+        pass: usize,
+        /// How many classes of symmetric cosets it has done.
         done: usize,
         /// How many it has in all.
         classes: usize,
@@ -155,9 +157,9 @@ impl fmt::Display for Activity {
             }
             Self::Algorithms { length } => write!(out, "trying sequences of length {length}"),
             Self::Cases { cases } => write!(out, "solving {}", counted(*cases, "case")),
-            Self::Cosets { done, classes, at_least } => {
+            Self::Cosets { pass, done, classes, at_least } => {
                 let (done, all) = (grouped(&(*done).into()), counted(*classes, "coset"));
-                write!(out, "{done} of {all} done; the diameter is at least {at_least}")
+                write!(out, "pass {pass}: {done} of {all}; the diameter is at least {at_least}")
             }
             Self::Stage { number } => write!(out, "working on stage {number}"),
         }

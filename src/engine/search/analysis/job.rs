@@ -8,10 +8,11 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use puzzengine_group::{GoalOrbit, Group, Shapes, check_size};
 use puzzengine_model::lean::LeanSorted;
-use puzzengine_model::{Control, Metric, Position, Puzzle, Sequence, Transformation};
+use puzzengine_model::{Control, Metric, Position, Puzzle, Sequence, Stop, Transformation};
 
 use super::reach::{Reach, terms_of};
 use super::{AnalysisError, AnalysisOptions};
+use crate::cosets::symmetric::symmetric_positions;
 use crate::engines::Census;
 use crate::plan::Task;
 use crate::problem::{Moves, Problem, StateSpace};
@@ -202,6 +203,19 @@ impl<'a> Job<'a> {
         let Problem { reduced, goals, .. } = &self.problem;
         let goal = &goals[rng.usize(..goals.len())];
         reduced.coloring.canonical(reduced.coloring.apply(goal, &self.group.random(rng)))
+    }
+
+    /// Up to `most` positions that symmetries keep, if no term is blocked.
+    pub fn symmetric_positions(
+        &self,
+        most: usize,
+        control: &Control,
+    ) -> Result<Vec<Position>, Stop> {
+        symmetric_positions(&self.problem.reduced, (&self.group, &self.symmetries), most, control)
+    }
+
+    pub(crate) fn symmetries(&self) -> &Symmetries {
+        &self.symmetries
     }
 
     /// Those of the first metric that also turn `effects` into each other.

@@ -37,6 +37,8 @@ pub struct Coset {
 pub(super) struct CosetList {
     pub classes: Vec<Coset>,
     pub bytes: u64,
+    /// The number of those that keep the subgroup.
+    pub symmetries: usize,
     /// Every coset, by a number that its positions share.
     by_fingerprint: FxHashMap<u64, Vec<Member>>,
     merged: Vec<Kind>,
@@ -59,6 +61,7 @@ impl CosetList {
         let mut list = Self {
             classes: Vec::new(),
             bytes: 0,
+            symmetries: symmetries.order(),
             by_fingerprint: FxHashMap::default(),
             merged: merged_kinds(&problem.reduced.coloring),
             cosets: 0,

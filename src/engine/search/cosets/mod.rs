@@ -12,6 +12,7 @@ mod list;
 mod marks;
 mod record;
 mod subgroup;
+pub(crate) mod symmetric;
 #[cfg(feature = "testing")]
 pub mod trials;
 mod way;
@@ -27,11 +28,13 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-use puzzengine_model::{Control, Position, Stop};
+use puzzengine_model::{Control, Piece, Position, Stop};
 
 use crate::analysis::Job;
 use crate::engines::VectorPath;
+use crate::keys::Packing;
 use crate::problem::Problem;
+use crate::space::Symmetries;
 use board::Boards;
 use list::CosetList;
 use marks::Marker;
@@ -51,6 +54,8 @@ const LIST_SHARE: f64 = 0.1;
 /// The cosets of one subgroup, with all that it takes to cover them.
 pub struct Cosets<'a> {
     problem: &'a Problem,
+    symmetries: &'a Symmetries,
+    packing: Packing,
     subgroup: Subgroup,
     list: CosetList,
     boards: Boards,
@@ -122,7 +127,23 @@ impl<'a> Cosets<'a> {
         let marker =
             Marker::new(problem, &subgroup, &control.with_room(share(control, MARK_SHARE)));
         let positions = job.positions().to_f64().unwrap_or(f64::INFINITY);
-        Ok(Self { problem, subgroup, list, boards, marker, positions, room, board_bytes, kind })
+        let (symmetries, packing) = (
+            job.symmetries(),
+            Packing::new(&problem.reduced.coloring, &problem.reduced.components),
+        );
+        Ok(Self {
+            problem,
+            symmetries,
+            packing,
+            subgroup,
+            list,
+            boards,
+            marker,
+            positions,
+            room,
+            board_bytes,
+            kind,
+        })
     }
 
     /// The numbers of the subgroup's terms.
@@ -138,6 +159,39 @@ impl<'a> Cosets<'a> {
     /// The number of the class that has `position`, which the terms must reach.
     pub fn class_of(&self, position: &Position) -> Option<usize> {
         self.list.class_of(self.problem, &self.subgroup, position)
+    }
+
+    /// Whether some symmetries do not keep the subgroup, and so scatter a coset among the others.
+    pub fn has_images_elsewhere(&self) -> bool {
+        self.symmetries.order() > self.list.symmetries
+    }
+
+    /// The class of each image of `position` under a symmetry of the whole puzzle.
+    pub fn classes_of_images(&self, position: &Position) -> impl Iterator<Item = usize> {
+        let coloring = &self.problem.reduced.coloring;
+        let others = self.symmetries.elements().iter().skip(1);
+        others.filter_map(|it| self.class_of(&coloring.canonical(it.apply(position))))
+    }
+
+    /// The most positions that a lane may list, and the most words that all kept keys may take.
+    pub fn most_listed(&self) -> usize {
+        let each = 2 * size_of::<Piece>() * self.problem.reduced.twists.len() + 100;
+        self.room as usize / 16 / self.lanes() / each
+    }
+
+    pub fn most_kept_words(&self) -> usize {
+        self.room as usize / 16 / size_of::<u64>()
+    }
+
+    pub fn pack(&self, positions: &[Position]) -> Vec<u64> {
+        let mut keys = vec![0; positions.len() * self.packing.words()];
+        let all = positions.iter().zip(keys.chunks_exact_mut(self.packing.words()));
+        all.for_each(|(position, key)| self.packing.pack(position, key));
+        keys
+    }
+
+    pub fn unpack(&self, keys: &[u64]) -> Vec<Position> {
+        keys.chunks_exact(self.packing.words()).map(|key| self.packing.unpack(key)).collect()
     }
 
     /// The coset that has the position which `way` solves.
@@ -169,7 +223,7 @@ impl<'a> Cosets<'a> {
     /// The memory that the cosets may take.
     pub fn bytes(&self, control: &Control) -> u64 {
         let boards = self.room.min(2 * self.board_bytes * self.lanes() as u64);
-        boards + share(control, MARK_SHARE) + self.list.bytes
+        boards + self.room / 8 + share(control, MARK_SHARE) + self.list.bytes
     }
 
     /// The marks within `depth`, which has been prepared, for each position of the puzzle.

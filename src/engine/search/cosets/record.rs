@@ -40,11 +40,19 @@ pub struct Covered<W = Way> {
     pub copies: u64,
     /// How many passes over the cosets came before.
     pub pass: u32,
+    /// How hard that pass tried.
+    pub effort: u32,
     /// The last level of the marks, and the level that they were spread to.
     pub marked: usize,
     pub spread: usize,
-    /// A solution of each position that was left.
+    /// A solution of each position that was left, but for those that lie `elsewhere` too.
     pub left: Vec<W>,
+    /// So many have a symmetric image in a coset that an earlier pass has put within `spread`.
+    #[serde(default, skip_serializing_if = "num_traits::Zero::is_zero")]
+    pub elsewhere: usize,
+    /// If there are any: a digest of all such cosets.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub relies_on: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,11 +88,30 @@ impl<W> Entry<W> {
     fn try_map<T>(&self, map: impl Fn(&W) -> Option<T>) -> Option<Entry<T>> {
         Some(match *self {
             Self::Shortest { ref shortest } => Entry::Shortest { shortest: map(shortest)? },
-            Self::Covered(Covered { ref coset, size, copies, pass, marked, spread, ref left }) => {
-                let (coset, left) = (map(coset)?, left.iter().map(&map).collect::<Option<_>>()?);
-                Entry::Covered(Covered { coset, size, copies, pass, marked, spread, left })
+            Self::Covered(ref covered) => {
+                let &Covered { size, copies, pass, effort, marked, spread, elsewhere, .. } =
+                    covered;
+                let (coset, left) =
+                    (map(&covered.coset)?, covered.left.iter().map(&map).collect::<Option<_>>()?);
+                let relies_on = covered.relies_on.clone();
+                Entry::Covered(Covered {
+                    coset,
+                    size,
+                    copies,
+                    pass,
+                    effort,
+                    marked,
+                    spread,
+                    left,
+                    elsewhere,
+                    relies_on,
+                })
             }
         })
+    }
+
+    pub fn covered(&self) -> Option<&Covered<W>> {
+        if let Self::Covered(covered) = self { Some(covered) } else { None }
     }
 }
 

@@ -47,9 +47,13 @@ impl Audit {
             .collect_vec();
         let mut proof = Proof::new(setting, &findings, false)?;
         let entries = findings.entries.get(proof.cosets.terms()).into_iter().flatten();
-        let covered = entries
-            .filter_map(|it| if let Entry::Covered(covered) = it { Some(covered) } else { None });
-        let mut covered = covered.collect_vec();
+        let mut covered = entries.filter_map(Entry::covered).collect_vec();
+        if proof.unsupported > 0 {
+            faults.push(format!(
+                "Some cosets rely on others that the record lacks: {} of them.",
+                proof.unsupported
+            ));
+        }
         let name = |covered: &Covered| {
             setting.puzzle.write_position(&problem.reduced.expand(&covered.coset.position(problem)))
         };
@@ -86,10 +90,14 @@ impl Audit {
         Rng::with_seed(seed).shuffle(&mut covered);
         let (mut redone, classes) = (Vec::new(), sample.min(covered.len()));
         for covered in &covered[..classes] {
-            let activity =
-                Activity::Cosets { done: redone.len(), classes, at_least: proof.farthest.distance };
+            let activity = Activity::Cosets {
+                pass: 1,
+                done: redone.len(),
+                classes,
+                at_least: proof.farthest.distance,
+            };
             setting.control.report(activity, redone.len() as f64 / classes as f64);
-            let (board, unlisted) = redo(setting, &mut proof.cosets, covered)?;
+            let (board, unlisted) = redo(&mut proof, covered)?;
             faults.extend(unlisted.map(|position| {
                 let position = setting.puzzle.write_position(&problem.reduced.expand(&position));
                 format!("The coset of `{}` also leaves `{position}`.", name(covered))
@@ -146,10 +154,11 @@ fn replay(setting: &Setting, cosets: &Cosets, covered: &Covered) -> Result<usize
 
 /// Covers a coset again on another kind of board. Gives that, and a position that the record lacks.
 fn redo(
-    setting: &Setting,
-    cosets: &mut Cosets,
+    proof: &mut Proof,
     covered: &Covered,
 ) -> Result<(BoardKind, Option<Position>), DiameterError> {
+    let (setting, cosets, support) =
+        (proof.setting, &mut proof.cosets, proof.ledger.support(covered.pass));
     if cosets.deepest(f64::INFINITY, covered.marked)? < covered.marked {
         return Err(puzzengine_model::Stop::OutOfMemory.into());
     }
@@ -157,14 +166,17 @@ fn redo(
     let recorded: FxHashSet<Position> =
         covered.left.iter().map(|way| way.position(problem)).collect();
     let (coset, most, mut unlisted) =
-        (cosets.coset_of(covered.coset.clone()), recorded.len() + 1, None);
+        (cosets.coset_of(covered.coset.clone()), recorded.len() + covered.elsewhere + 1, None);
     let board =
         cosets.cover(&coset, (covered.marked, true), &setting.control, &mut |level, board| {
             if level < covered.spread {
                 return ControlFlow::Continue(());
             }
-            unlisted =
-                board.left(most, most).positions.into_iter().find(|it| !recorded.contains(it));
+            let left = board.left(most, most).positions;
+            let is_excused = |it: &Position| {
+                left.len() < most && covered.elsewhere > 0 && support.has(cosets, it, level)
+            };
+            unlisted = left.iter().find(|it| !recorded.contains(it) && !is_excused(it)).cloned();
             ControlFlow::Break(())
         })?;
     Ok((board, unlisted))

@@ -61,11 +61,12 @@ impl<'a> Farthest<'a> {
         is_kept
     }
 
-    /// A solution of each of `positions` within the lower bound, which rises if one has none. The
-    /// positions that then stand for it are added to `entries`. So many more are to come `later`.
+    /// A solution of each of `positions` within `level` or the lower bound, which rises if one has none.
+    /// The positions that then stand for it are added to `entries`. So many more are to come `later`.
     pub(super) fn settle(
         &mut self,
         mut positions: &[Position],
+        level: usize,
         later: usize,
         entries: &mut Vec<Entry>,
     ) -> Result<Vec<Way>, DiameterError> {
@@ -75,7 +76,7 @@ impl<'a> Farthest<'a> {
         {
             self.batch = MAX_BATCH.min(2 * self.batch);
             for (way, is_shortest) in
-                self.solve(batch, Some(self.distance), later + positions.len())?
+                self.solve(batch, Some(self.distance.max(level)), later + positions.len())?
             {
                 if is_shortest && self.note(&way) {
                     entries.push(Entry::Shortest { shortest: way.clone() });

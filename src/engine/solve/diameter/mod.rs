@@ -4,10 +4,13 @@
 //! which bounds it from above, and the `farthest` position that the solver has seen bounds it from
 //! below. Where no subgroup serves, as under rules that block moves, the table goes to disk.
 
+mod attempt;
 mod audit;
 mod ceiling;
 mod farthest;
-mod pace;
+mod forecast;
+mod ledger;
+mod pass;
 mod proof;
 mod setting;
 
@@ -79,8 +82,10 @@ pub struct Progress {
     pub done: usize,
     pub within: usize,
     pub covered: BigUint,
-    /// The positions of theirs that were left for the solver.
-    pub left: usize,
+    /// Of the positions that spreading has left there: those that the solver did, and those that have a
+    /// symmetric image in a coset of an earlier pass.
+    pub solved: usize,
+    pub elsewhere: usize,
 }
 
 /// What a proof would take.

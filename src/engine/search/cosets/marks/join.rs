@@ -17,18 +17,18 @@ use rayon::prelude::*;
 use super::openings::{SORTED_TESTS, undone};
 use super::sphere::Features;
 use super::{Marker, Openings, Pairing, Sphere};
-use crate::engines::kernel::{BAND_ROWS, Bits, Kernel, Vector, VectorPath, for_each_bit};
+use crate::engines::kernel::{BAND_ROWS, Bits, Kernel, Vector, VectorPath, add, for_each_bit};
 use crate::problem::Problem;
 
 /// The cycles that it takes to put a position into a task's index, to begin a task or an opening, and
 /// to look through a band's result.
-const INDEXING_CYCLES: f64 = 8.0;
+const INDEXING_CYCLES: f64 = 40.0;
 const TASK_CYCLES: f64 = 1000.0;
-const BAND_CYCLES: f64 = 8.0;
+const BAND_CYCLES: f64 = 4.0;
 /// A task tests at most about so many bands, unless its index takes longer.
 const TASK_BANDS: f64 = 200_000.0;
-/// Pairs are handed on once so many words have some.
-const BATCH_WORDS: usize = 1024;
+/// Pairs are handed on once so many bands have some.
+const BATCH_BANDS: usize = 128;
 
 /// The numbers of a position in its sphere and of an opening.
 #[derive(Clone, Copy, Default)]
@@ -54,8 +54,14 @@ pub(in crate::cosets) struct Marks<'a> {
 /// One thread's working space.
 #[derive(Default)]
 struct Scratch {
+    /// Bits of the whole sphere.
+    passing: Vec<u64>,
+    either: Vec<u64>,
     chosen: Vec<u32>,
     index: Vec<Bits>,
+    /// The results of bands that have a mark, each with its opening and its first position.
+    hits: Vec<Bits>,
+    places: Vec<(u32, u32)>,
     /// A word of results, its opening, and its first position among the chosen.
     words: Vec<(u64, u32, u32)>,
     pairs: Vec<Pair>,
@@ -237,7 +243,7 @@ impl Kernel for Task<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) {
         let (words, unions) = (self.marks.marker.features.words, &self.marks.unions);
-        self.choose::<V>();
+        self.choose();
         let Scratch { chosen, index, .. } = self.scratch;
         let (bands, stride) = (chosen.len().div_ceil(BAND_ROWS), 64 * words + unions.len());
         self.pairing.sphere.index_of::<V>(chosen, (words, stride), index);
@@ -261,27 +267,29 @@ impl Kernel for Task<'_, '_> {
 impl Task<'_, '_> {
     /// Lists the positions that pass the leading tests.
     #[inline(always)]
-    fn choose<V: Vector>(&mut self) {
+    fn choose(&mut self) {
         let Marks { marker: Marker { features, tested, .. }, columns, unions, .. } = self.marks;
         let Pairing { sphere, openings, leading, .. } = self.pairing;
         let (stride, spots) = (64 * features.words, columns.len() / tested.len().max(1));
         let own = &openings.spots[self.openings.start * (tested.len() + 1)..][..*leading];
         let column =
             |(test, &spot): (usize, &u16)| usize::from(columns[test * spots + usize::from(spot)]);
-        let wanted = own.iter().enumerate().map(column).collect_vec();
-        let chosen = &mut self.scratch.chosen;
-        chosen.clear();
-        for (band, columns) in sphere.index.chunks_exact(stride).enumerate() {
-            let (mut passing, mut bits) = (V::load(&columns[features.always]), Bits::default());
-            for &column in &wanted {
-                passing = passing.and(match column.checked_sub(stride) {
-                    None => V::load(&columns[column]),
-                    Some(number) => union::<V>(columns, &unions[number]),
-                });
-            }
-            passing.store(&mut bits);
-            for_each_bit(bits.0.into_iter(), |bit| chosen.push((band * BAND_ROWS + bit) as u32));
+        let Scratch { chosen, passing, either, .. } = self.scratch;
+        sphere.having(features.always).clone_into(passing);
+        for column in own.iter().enumerate().map(column) {
+            let having = match column.checked_sub(stride) {
+                None => sphere.having(column),
+                Some(number) => {
+                    either.clear();
+                    either.resize(passing.len(), 0);
+                    unions[number].iter().for_each(|&it| add(either, sphere.having(it)));
+                    &either[..]
+                }
+            };
+            passing.iter_mut().zip(having).for_each(|(word, having)| *word &= having);
         }
+        chosen.clear();
+        for_each_bit(passing.iter().copied(), |position| chosen.push(position as u32));
     }
 
     /// Does the other tests, with room for their columns in `wanted`.
@@ -291,10 +299,13 @@ impl Task<'_, '_> {
         let width = leading + wanted.len() + 1;
         let spots = self.marks.columns.len() / (width - 1).max(1);
         let table = &self.marks.columns[leading * spots..];
-        let Scratch { chosen, index, words, pairs } = self.scratch;
-        words.resize(words.len().max(BATCH_WORDS + 4 * bands), (0, 0, 0));
+        let Scratch { chosen, index, hits, places, words, pairs, .. } = self.scratch;
+        hits.resize(hits.len().max(BATCH_BANDS + bands), Bits::default());
+        places.resize(hits.len(), (0, 0));
+        words.resize(5 * hits.len(), (0, 0, 0));
         pairs.resize(words.len(), Pair::default());
-        let (index, words, mut filled) = (&index[..bands * stride], &mut words[..], 0);
+        let (index, hits, places) = (&index[..bands * stride], &mut hits[..], &mut places[..]);
+        let (mut found, mut filled) = (0, 0);
         let all = openings.spots[self.openings.start * width..self.openings.end * width]
             .chunks_exact(width);
         for (opening, own) in self.openings.clone().zip(all) {
@@ -302,9 +313,11 @@ impl Task<'_, '_> {
             for (test, column) in wanted.iter_mut().enumerate() {
                 *column = usize::from(table[test * spots + usize::from(own[test])]);
             }
+            // Marks are rare, and no branch could tell where. So each result is written, and kept
+            // only if it has one: first the bands, and then their words.
             for band in 0..bands {
-                // SAFETY: every column is below `stride`. At most `BATCH_WORDS` words were filled
-                // before this opening, and each band adds up to four.
+                // SAFETY: every column is below `stride`. At most `BATCH_BANDS` were found before
+                // this opening.
                 unsafe {
                     let columns = index.as_ptr().add(band * stride);
                     let (mut passing, mut bits) =
@@ -313,15 +326,17 @@ impl Task<'_, '_> {
                         passing = passing.and(V::load(&*columns.add(column)));
                     }
                     passing.store(&mut bits);
-                    // Few words have a bit, and no branch could tell which.
-                    for (nth, word) in bits.0.into_iter().enumerate() {
-                        let first = (band * BAND_ROWS + 64 * nth) as u32;
-                        *words.get_unchecked_mut(filled) = (word, opening as u32, first);
-                        filled += usize::from(word != 0);
-                    }
+                    passing.store(hits.get_unchecked_mut(found));
+                    *places.get_unchecked_mut(found) = (opening as u32, (band * BAND_ROWS) as u32);
+                    found += usize::from(bits.0.iter().fold(0, |any, word| any | word) != 0);
                 }
             }
-            let most = if opening + 1 == self.openings.end { 0 } else { BATCH_WORDS };
+            let is_last = opening + 1 == self.openings.end;
+            if found <= BATCH_BANDS && !is_last {
+                continue;
+            }
+            filled += split(&hits[..std::mem::take(&mut found)], places, &mut words[filled..]);
+            let most = if is_last { 0 } else { BATCH_BANDS };
             while filled > most {
                 let kept = take_first_bits(&mut words[..filled], chosen, pairs);
                 (self.receive)(self.pairing, &pairs[..filled]);
@@ -338,6 +353,21 @@ fn union<V: Vector>(columns: &[Bits], features: &[usize]) -> V {
         union = union.or(V::load(&columns[feature]));
     }
     union
+}
+
+/// Puts the words of `hits` that have a bit into `words`, and gives their number.
+#[inline(always)]
+fn split(hits: &[Bits], places: &[(u32, u32)], words: &mut [(u64, u32, u32)]) -> usize {
+    let mut filled = 0;
+    assert!(words.len() >= 4 * hits.len());
+    for (bits, &(opening, first)) in hits.iter().zip(places) {
+        for (nth, &word) in (0..).zip(&bits.0) {
+            // SAFETY: no more words are kept than have come before this one.
+            unsafe { *words.get_unchecked_mut(filled) = (word, opening, first + 64 * nth) };
+            filled += usize::from(word != 0);
+        }
+    }
+    filled
 }
 
 /// Makes a pair of each word's first bit, and keeps the words that have more. Gives their number.

@@ -80,7 +80,8 @@ impl Opener {
     pub(super) fn arrivals(&self, key: &[u64], arrivals: &mut Vec<Arrival>) {
         arrivals.resize(self.solved.pieces.len(), Arrival { slot: Slot::new(0), twist: 0 });
         for slot in self.packing.slots() {
-            let Piece { kind, twist } = self.pieces[slot.index()][self.packing.code(key, slot) as usize];
+            let Piece { kind, twist } =
+                self.pieces[slot.index()][self.packing.code(key, slot) as usize];
             arrivals[kind.index()] = Arrival { slot, twist };
         }
     }

@@ -31,7 +31,7 @@ pub(in crate::cosets) struct Sphere {
     pub(super) keys: Vec<u64>,
     /// A row of bits for each position, and then an empty one.
     pub(super) features: Vec<u64>,
-    /// For each band of positions, a vector for each feature.
+    /// For each feature, a bit for each position, in whole bands.
     pub(super) index: Vec<Bits>,
     /// The positions as a zigzag reads them, if there is one.
     pub spreads: Vec<Spread>,
@@ -72,6 +72,9 @@ impl Sphere {
         numbers: &[u32],
     ) -> Self {
         let (packing, key) = (&all.packing, |number: &u32| search.keys().get(*number as usize));
+        // Positions that pass the same tests then tend to share cache lines.
+        let numbers =
+            &numbers.iter().copied().sorted_unstable_by_key(|it| key(it)[0]).collect_vec();
         let mut features = vec![0; (numbers.len() + 1) * all.words];
         features.par_chunks_mut(all.words).zip(numbers).for_each(|(row, number)| {
             let neighbours = search.keys().find_all(&all.outward.spread_all(key(number)));
@@ -107,12 +110,20 @@ impl Sphere {
         }
         let mut index = Vec::new();
         VectorPath::detect().run(Indexing(&sphere, all.words, &mut index));
-        sphere.index = index;
+        let of_feature = |feature| index.iter().skip(feature).step_by(64 * all.words).copied();
+        sphere.index = (0..=all.always).flat_map(of_feature).collect();
         sphere
     }
 
     pub(in crate::cosets) fn len(&self) -> usize {
         self.len
+    }
+
+    /// The bits of one `feature`.
+    #[inline]
+    pub(super) fn having(&self, feature: usize) -> &[u64] {
+        let bands = self.len.div_ceil(BAND_ROWS);
+        bytemuck::cast_slice(&self.index[feature * bands..][..bands])
     }
 
     /// Makes the index of just the `chosen` positions, with `stride` vectors for each band. The last
@@ -130,6 +141,8 @@ impl Sphere {
             let mut rows = [self.features[self.len * words..][..words].as_ptr(); BAND_ROWS];
             for (row, &position) in rows.iter_mut().zip(band) {
                 *row = self.features[position as usize * words..][..words].as_ptr();
+                V::prefetch(*row);
+                V::prefetch(self.spreads.as_ptr().wrapping_add(position as usize).cast());
             }
             // SAFETY: each address is that of a slice of `words` words.
             unsafe {

@@ -4,15 +4,19 @@
 use itertools::Itertools;
 use puzzengine_model::{Control, Stop};
 
+use super::layout::Codes;
 use super::values::{Seat, Values};
 use crate::engines::kernel::{
     BAND_ROWS, Bits, Kernel, Lookahead, RowAddresses, Vector, VectorPath, rows_to_columns,
 };
 use crate::space::matrix::TILE_COLUMNS;
+use crate::store::prefetch;
 
 /// The bits of a cache line.
 pub(super) const LINE: usize = 512;
 type Line = [Bits; 2];
+/// So many lines are asked for before they are written.
+const AHEAD: usize = 24;
 
 /// A position, as a value of each side.
 pub(super) type Point = [usize; 2];
@@ -54,8 +58,7 @@ impl Grid {
     /// The bit in `plane` of the cycle through the values that have the seats `lane` and `line`.
     #[inline(always)]
     pub(super) fn bit(&self, plane: usize, lane: Seat, line: Seat, further: usize) -> usize {
-        let line = line.place_after(self.orders[plane] - lane.phase() - further);
-        (lane.number() / LINE * self.values[1 - plane].len() + line) * LINE + lane.number() % LINE
+        bit(self.orders[plane], self.values[1 - plane].len(), (lane, line), further)
     }
 
     /// Visits the bits of the cycle through `point`. There are several where the lane's cycle is short.
@@ -75,6 +78,36 @@ impl Grid {
             self.values[plane].seats[point[plane]][0],
             self.values[1 - plane].seats[point[1 - plane]][1],
         )
+    }
+
+    /// Puts the bits in each plane of the marks that have these `codes` into `bits`.
+    #[inline(never)]
+    pub(super) fn locate(
+        &self,
+        codes: &[Codes],
+        points: &mut Vec<[[Seat; 2]; 2]>,
+        bits: &mut [Vec<usize>; 2],
+    ) {
+        let [first, second] = &self.values;
+        // A short loop lets many of these wait for the cache at once.
+        points.clear();
+        points.extend(
+            codes
+                .iter()
+                .map(|it| [first.seats[first.value(it[0])], second.seats[second.value(it[1])]]),
+        );
+        for (plane, bits) in bits.iter_mut().enumerate() {
+            let (order, lines) = (self.orders[plane], self.values[1 - plane].len());
+            let bit = |seats: &[[Seat; 2]; 2], further| {
+                bit(order, lines, (seats[plane][0], seats[1 - plane][1]), further)
+            };
+            bits.clear();
+            bits.extend(points.iter().map(|seats| bit(seats, 0)));
+            for seats in points.iter().filter(|seats| seats[plane][0].length() < order) {
+                let length = seats[plane][0].length();
+                bits.extend((length..order).step_by(length).map(|further| bit(seats, further)));
+            }
+        }
     }
 
     /// The positions of the cycle that has this `bit` of `plane`. Those of a short one come again.
@@ -133,8 +166,9 @@ impl Grid {
             (bytemuck::cast_slice(source), bytemuck::cast_slice_mut(target));
         let (mut columns, [own, other]) =
             (vec![Bits::default(); 2 * LINE], [plane, 1 - plane].map(|it| &self.values[it]));
-        for (from, source) in source.chunks(other.len()).enumerate() {
-            for (to, target) in target.chunks_mut(own.len()).enumerate() {
+        // A slab that is written stays in the cache, while all those that are read pass by.
+        for (to, target) in target.chunks_mut(own.len()).enumerate() {
+            for (from, source) in source.chunks(other.len()).enumerate() {
                 control.go_on()?;
                 let steps = (0..self.orders[plane]).cartesian_product(0..self.orders[1 - plane]);
                 let tiles = steps
@@ -158,6 +192,13 @@ impl Grid {
     }
 }
 
+/// For a move of this `order` and slabs of so many `lines`, with the lane taken so much `further` round.
+#[inline(always)]
+fn bit(order: usize, lines: usize, (lane, line): (Seat, Seat), further: usize) -> usize {
+    let line = line.place_after(order - lane.phase() - further);
+    (lane.number() / LINE * lines + line) * LINE + lane.number() % LINE
+}
+
 /// All that one slab gives another.
 struct Crossing<'a> {
     source: &'a [Line],
@@ -174,11 +215,13 @@ impl Kernel for Crossing<'_> {
         let (empty, mut soon) = (Line::default(), Vec::with_capacity(2 * LINE));
         for (nth, &(read, written)) in tiles.iter().enumerate() {
             soon.clear();
+            let next = tiles.get(nth + 1).into_iter().flat_map(|it| it.0);
             soon.extend(
-                written
-                    .iter()
-                    .map(|&line| target.as_ptr().wrapping_add(line as usize).cast::<u64>()),
+                next.map(|&line| source.as_ptr().wrapping_add(line as usize).cast::<u64>()),
             );
+            let ask = |line: &u32, target: &[Line]| {
+                prefetch(target.as_ptr().wrapping_add(*line as usize))
+            };
             let mut ahead = Lookahead::of_lines(&soon);
             for (lines, columns) in read.chunks(BAND_ROWS).zip(columns.chunks_exact_mut(LINE)) {
                 let mut rows: RowAddresses = [empty.as_ptr().cast(); BAND_ROWS];
@@ -189,7 +232,7 @@ impl Kernel for Crossing<'_> {
                 // SAFETY: each address is that of a line, which has at least as many bits.
                 unsafe { rows_to_columns::<V>(&rows, columns, &mut ahead) };
             }
-            let next = tiles.get(nth + 1).map_or(&[][..], |it| it.0);
+            written.iter().take(AHEAD).for_each(|line| ask(line, target));
             let (first, second) = columns.split_at(LINE);
             for (lane, (&line, (first, second))) in
                 written.iter().zip(first.iter().zip(second)).enumerate()
@@ -199,8 +242,8 @@ impl Kernel for Crossing<'_> {
                 if read.len() > BAND_ROWS {
                     V::load(high).or(V::load(second)).store(high);
                 }
-                if let Some(&line) = next.get(lane) {
-                    V::prefetch(source.as_ptr().wrapping_add(line as usize).cast());
+                if let Some(line) = written.get(lane + AHEAD) {
+                    ask(line, target);
                 }
             }
         }

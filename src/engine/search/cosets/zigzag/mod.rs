@@ -7,6 +7,7 @@
 
 mod grid;
 mod layout;
+mod scatter;
 mod values;
 
 pub(super) use layout::{Layout, Shuffle, Spread};
@@ -15,20 +16,21 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use puzzengine_model::{Control, Position, Stop};
 
-use super::marks::Marks;
+use super::marks::{Marks, Pair, Pairing};
 use super::{Board, Coset, Left};
 use crate::engines::VectorPath;
 use crate::keys::Packing;
 use crate::problem::Problem;
 use crate::store::{Words, prefetch};
 use grid::{Grid, LINE, Point};
+use scatter::Scatter;
 use values::{MAX_VALUES, Values};
 
 /// Cycles are taken one by one while fewer than one in so many are new, or are missing.
 const LIST_RATIO: usize = 600;
 /// The missing ones are counted in one line of so many.
 const SAMPLED_LINES: usize = 61;
-/// A mark's bits are set once those of so many more have been asked for.
+/// A bit is set once so many more have been asked for.
 const DELAY: usize = 32;
 /// The tables for each value, besides those of the moves' orders.
 const VALUE_BYTES: u64 = 64;
@@ -43,6 +45,7 @@ pub(super) struct Zigzag<'a> {
     planes: [Words; 2],
     /// The first plane, as it was at some earlier level.
     spare: Words,
+    buckets: [Words; 2],
     /// The bits that the last level has set, while those are few.
     newest: Option<[Vec<usize>; 2]>,
     path: VectorPath,
@@ -60,7 +63,7 @@ impl<'a> Zigzag<'a> {
             lanes * values[1 - own] / 8
                 + values[own] * (VALUE_BYTES + 4 * layout.moves[1 - own].1 as u64)
         };
-        fits.then(|| (2 * plane(0) + plane(1)) * 5 / 4)
+        fits.then(|| (5 * plane(0) + 3 * plane(1)) * 5 / 8)
     }
 
     pub(super) fn new(
@@ -76,7 +79,22 @@ impl<'a> Zigzag<'a> {
         let grid = Grid::new(values, layout.moves.each_ref().map(|it| it.1));
         let plane = |plane| Words::zeroed(grid.words(plane)).ok_or(Stop::OutOfMemory);
         let (planes, spare, newest) = ([plane(0)?, plane(1)?], plane(0)?, Some(Default::default()));
-        Ok(Self { layout, packing, start, marks, grid, planes, spare, newest, path, control })
+        let bucket =
+            |plane| Words::zeroed(Scatter::words(grid.words(plane))).ok_or(Stop::OutOfMemory);
+        let buckets = [bucket(0)?, bucket(1)?];
+        Ok(Self {
+            layout,
+            packing,
+            start,
+            marks,
+            grid,
+            planes,
+            spare,
+            buckets,
+            newest,
+            path,
+            control,
+        })
     }
 
     /// The most bits that are worth a list.
@@ -131,56 +149,29 @@ impl<'a> Zigzag<'a> {
     /// Adds the cycles of the marks of `level`.
     fn mark(&mut self, level: usize) -> Result<(), Stop> {
         let few = self.few();
-        let Self { layout, marks, grid, planes, newest, path, control, .. } = self;
-        let (mut codes, mut bits) = (Vec::new(), Vec::new());
-        marks.pairs(level, *path, control, &mut |pairing, pairs| {
+        let Self { layout, marks, grid, planes, buckets, newest, path, control, .. } = self;
+        let (mut codes, mut points, mut bits) = (Vec::new(), Vec::new(), Default::default());
+        let mut locate = |pairing: &Pairing, pairs: &[Pair], bits: &mut [Vec<usize>; 2]| {
             layout.read(pairing, pairs, *path, &mut codes);
-            let points =
-                codes.iter().map(|codes| [0, 1].map(|it| grid.values[it].value(codes[it])));
-            let Some(lists) = newest else {
-                return set_all(grid, planes, points, &mut bits);
-            };
-            for plane in 0..2 {
-                bits.clear();
-                points.clone().for_each(|point| grid.bits(plane, point, |bit| bits.push(bit)));
-                keep_new(&mut planes[plane], &mut bits);
-                lists[plane].extend(&bits);
-            }
-            newest.take_if(|lists| lists[0].len() > few);
+            grid.locate(&codes, &mut points, bits);
+        };
+        newest.take_if(|lists| lists.iter().any(|it| it.len() > few));
+        if newest.is_some() {
+            return marks.pairs(level, *path, control, &mut |pairing, pairs| {
+                locate(pairing, pairs, &mut bits);
+                for (plane, bits) in bits.iter_mut().enumerate() {
+                    keep_new(&mut planes[plane], bits);
+                    newest.iter_mut().for_each(|lists| lists[plane].extend(&*bits));
+                }
+                newest.take_if(|lists| lists[0].len() > few);
+            });
+        }
+        let mut scatters =
+            planes.iter_mut().zip(buckets).map(|(plane, it)| Scatter::new(plane, it)).collect_vec();
+        marks.pairs(level, *path, control, &mut |pairing, pairs| {
+            locate(pairing, pairs, &mut bits);
+            scatters.iter_mut().zip(&bits).for_each(|(scatter, bits)| scatter.set_all(bits));
         })
-    }
-}
-
-/// Sets the bits of `points` in both planes. Each is asked for well before it is set.
-fn set_all(
-    grid: &Grid,
-    planes: &mut [Words; 2],
-    points: impl Iterator<Item = Point>,
-    waiting: &mut Vec<usize>,
-) {
-    let [first, second] = planes.each_mut().map(|plane| &mut plane[..]);
-    let set = |words: &mut [u64], bit: usize| words[bit / 64] |= 1 << (bit % 64);
-    let mut done = 0;
-    waiting.clear();
-    for point in points {
-        for (plane, words) in [&mut *first, &mut *second].into_iter().enumerate() {
-            let (lane, line) = grid.seats(plane, point);
-            let bit = grid.bit(plane, lane, line, 0);
-            prefetch(words.as_ptr().wrapping_add(bit / 64));
-            waiting.push(bit);
-            if lane.length() < grid.orders[plane] {
-                grid.bits(plane, point, |bit| set(words, bit));
-            }
-        }
-        if waiting.len() > 2 * DELAY {
-            set(first, waiting[done]);
-            set(second, waiting[done + 1]);
-            done += 2;
-        }
-    }
-    for bits in waiting[done..].chunks_exact(2) {
-        set(first, bits[0]);
-        set(second, bits[1]);
     }
 }
 

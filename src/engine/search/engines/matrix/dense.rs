@@ -324,7 +324,7 @@ impl<'a> Pass<'a> {
 }
 
 #[inline(always)]
-pub(super) fn add(row: &mut [u64], more: &[u64]) {
+pub(crate) fn add(row: &mut [u64], more: &[u64]) {
     for (word, more) in row.iter_mut().zip(more) {
         *word |= more;
     }

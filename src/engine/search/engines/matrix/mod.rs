@@ -44,6 +44,7 @@ pub use {
 /// The kernel, for those who lay out their own bits.
 pub(crate) mod parts {
     pub(crate) use super::cell_list::for_each_bit;
+    pub(crate) use super::dense::add;
     pub(crate) use super::kernel::{BAND_ROWS, Lookahead, RowAddresses, rows_to_columns};
     pub(crate) use super::vector::{Bits, Kernel, Vector, VectorPath};
 }
