@@ -90,10 +90,7 @@ fn done(Progress { classes, done, within, covered, solved, elsewhere, .. }: &Pro
         ),
     };
     let images = (*elsewhere > 0).then(|| {
-        format!(
-            ", and {} that have a symmetric image in an earlier coset",
-            grouped(&(*elsewhere).into())
-        )
+        format!(", and {} of which a symmetric image was reached", grouped(&(*elsewhere).into()))
     });
     format!(
         "{how_many}: their {} lie within {within}. Spreading left {} for the solver{}.",

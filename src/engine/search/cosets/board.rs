@@ -1,6 +1,7 @@
 //! What holds one coset while its marks spread, and the choice among the kinds.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -19,6 +20,7 @@ use crate::problem::{Moves, Problem};
 use crate::space::Symmetries;
 use crate::space::matrix::NoMatrix;
 use crate::space::sheets::Fibre;
+use crate::store::Words;
 
 /// Up to so many positions, keys are quicker than laying out a matrix.
 const FEW_POSITIONS: u64 = 2000;
@@ -30,16 +32,25 @@ pub trait Board {
     /// Levels come in order, from 0.
     fn advance(&mut self, level: usize) -> Result<(), Stop>;
 
-    /// The positions that have not been reached. It stops at so many `counted`, and gives the first
-    /// so many `listed`.
-    fn left(&self, counted: usize, listed: usize) -> Left;
+    /// Whether at `most` so many positions have not been reached. `visit` is told that too, and gets all
+    /// of them if so, and otherwise up to `some`. They are in their canonical recoloring.
+    fn left(&self, most: usize, some: usize, visit: &mut dyn FnMut(Position, bool)) -> bool;
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Left {
-    pub count: usize,
-    /// In their canonical recoloring.
-    pub positions: Vec<Position>,
+/// [`Board::left`], where `missing` gives the first so many and `position` tells what each is.
+pub(super) fn visit_left<T>(
+    (most, some): (usize, usize),
+    missing: impl FnOnce(usize) -> Vec<T>,
+    position: impl Fn(T) -> Position,
+    visit: &mut dyn FnMut(Position, bool),
+) -> bool {
+    let missing = missing(most.saturating_add(1));
+    let is_all = missing.len() <= most;
+    missing
+        .into_iter()
+        .take(if is_all { most } else { some })
+        .for_each(|it| visit(position(it), is_all));
+    is_all
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +80,8 @@ impl BoardKind {
 /// What the boards of one subgroup share.
 pub(super) struct Boards {
     layout: Option<Layout>,
+    /// The memory of the zigzags that have ended. Fresh pages take far longer than clearing these.
+    pool: Mutex<Vec<Words>>,
     /// The subgroup's terms that do something, each at its least cost.
     moves: Moves,
 }
@@ -95,7 +108,7 @@ impl Boards {
     pub(super) fn new(problem: &Problem, subgroup: &Subgroup) -> Self {
         let costs = subgroup.terms.iter().map(|&term| problem.metrics[0].cost(term) as u32);
         let moves = cheapest(subgroup.effects.iter().cloned().zip(costs));
-        Self { layout: Layout::new(problem, subgroup), moves }
+        Self { layout: Layout::new(problem, subgroup), pool: Mutex::default(), moves }
     }
 
     pub(super) fn zigzag(&self) -> Option<&Layout> {
@@ -161,11 +174,17 @@ impl Boards {
         (path, control): (VectorPath, &Control),
         watch: &mut dyn FnMut(usize, &dyn Board) -> ControlFlow<()>,
     ) -> Result<(), NoCosets> {
+        let pool = || self.pool.lock().expect("no thread has panicked");
+        let mut memory = pool().pop().filter(|_| choice.kind == BoardKind::Zigzag);
         let mut board: Box<dyn Board> = match (choice.kind, &self.layout, choice.matrix.as_deref())
         {
-            (BoardKind::Zigzag, Some(layout), _) => {
-                Box::new(Zigzag::new(problem, layout, (coset, marks), path, control)?)
-            }
+            (BoardKind::Zigzag, Some(layout), _) => Box::new(Zigzag::new(
+                problem,
+                layout,
+                (coset, marks),
+                &mut memory,
+                (path, control),
+            )?),
             (kind, _, Some((part, plan))) => {
                 let matrix =
                     plan.matrix(&part.task(&part.priced), control).expect("it is a matrix's plan");
@@ -201,6 +220,8 @@ impl Boards {
                 break;
             }
         }
+        drop(board);
+        pool().extend(memory);
         Ok(())
     }
 }
@@ -269,17 +290,13 @@ impl Board for Cells<'_> {
         self.spreading.mark(cells)
     }
 
-    fn left(&self, counted: usize, listed: usize) -> Left {
-        let (matrix, reached) = self.spreading.reached();
-        let (missing, inner) = (matrix.shape.missing(reached, counted), &self.fibre.puzzle);
-        let position = |&cell| {
+    fn left(&self, most: usize, some: usize, visit: &mut dyn FnMut(Position, bool)) -> bool {
+        let ((matrix, reached), inner) = (self.spreading.reached(), &self.fibre.puzzle);
+        let position = |cell| {
             let position = inner.expand(&matrix.position(cell, inner.twists.len()));
             self.problem.reduced.coloring.canonical(position)
         };
-        Left {
-            count: missing.len(),
-            positions: missing.iter().take(listed).map(position).collect(),
-        }
+        visit_left((most, some), |count| matrix.shape.missing(reached, count), position, visit)
     }
 }
 
@@ -311,11 +328,14 @@ impl Board for Keys<'_> {
         self.search.settle(self.level)
     }
 
-    fn left(&self, counted: usize, listed: usize) -> Left {
+    fn left(&self, most: usize, some: usize, visit: &mut dyn FnMut(Position, bool)) -> bool {
         let numbers =
             (0..self.search.keys().len() as u32).filter(|&it| self.search.cost(it) > self.level);
-        let numbers = numbers.take(counted).collect_vec();
-        let positions = numbers.iter().take(listed).map(|&it| self.search.position(it)).collect();
-        Left { count: numbers.len(), positions }
+        visit_left(
+            (most, some),
+            |count| numbers.take(count).collect(),
+            |it| self.search.position(it),
+            visit,
+        )
     }
 }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::subgroup::{Subgroup, seen_from};
 use super::{MAX_COSETS, NoCosets, Way};
 use crate::analysis::Job;
+use crate::keys::hash;
 use crate::problem::Problem;
 use crate::space::Symmetries;
 
@@ -41,6 +42,8 @@ pub(super) struct CosetList {
     pub symmetries: usize,
     /// Every coset, by a number that its positions share.
     by_fingerprint: FxHashMap<u64, Vec<Member>>,
+    /// The class of the cosets that have the same in each cell, if they are all of one. It is far quicker.
+    by_pattern: FxHashMap<u64, Option<usize>>,
     merged: Vec<Kind>,
     cosets: u64,
     positions: BigUint,
@@ -63,6 +66,7 @@ impl CosetList {
             bytes: 0,
             symmetries: symmetries.order(),
             by_fingerprint: FxHashMap::default(),
+            by_pattern: FxHashMap::default(),
             merged: merged_kinds(&problem.reduced.coloring),
             cosets: 0,
             positions: BigUint::ZERO,
@@ -132,6 +136,8 @@ impl CosetList {
             if self.find(problem, subgroup, &position).is_none() {
                 self.bytes += (COSET_BYTES + 2 * size_of::<Piece>() * position.pieces.len()) as u64;
                 let fingerprint = subgroup.group.fingerprint(coloring, &self.merged, &position);
+                let pattern = self.pattern(problem, subgroup, &position);
+                self.by_pattern.entry(pattern).or_insert(Some(class)).take_if(|it| *it != class);
                 let alike = self.by_fingerprint.entry(fingerprint).or_default();
                 alike.push(Member { position, class, is_whole });
                 coset.copies += 1;
@@ -140,6 +146,18 @@ impl CosetList {
         self.cosets += coset.copies;
         self.positions += BigUint::from(coset.size) * coset.copies;
         self.classes.push(coset);
+    }
+
+    fn pattern(&self, problem: &Problem, subgroup: &Subgroup, position: &Position) -> u64 {
+        let lying = subgroup.places.iter().zip(&position.pieces).map(|(place, piece)| {
+            let residue = match problem.reduced.coloring.shown_twists[piece.kind.index()] {
+                1 => 0,
+                shown => place.residue(piece.twist, shown),
+            };
+            let kind = self.merged[piece.kind.index()].index() as u64;
+            hash(&[u64::from(place.cell) << 40 ^ kind << 20 ^ u64::from(residue)])
+        });
+        lying.fold(0, u64::wrapping_add)
     }
 
     fn alike(&self, problem: &Problem, subgroup: &Subgroup, position: &Position) -> &[Member] {
@@ -163,6 +181,9 @@ impl CosetList {
         subgroup: &Subgroup,
         position: &Position,
     ) -> Option<usize> {
+        if let &Some(class) = self.by_pattern.get(&self.pattern(problem, subgroup, position))? {
+            return Some(class);
+        }
         match self.alike(problem, subgroup, position) {
             [only] => Some(only.class),
             _ => self.find(problem, subgroup, position),

@@ -18,9 +18,9 @@ pub mod trials;
 mod way;
 mod zigzag;
 
-pub use board::{Board, BoardKind, Left};
+pub use board::{Board, BoardKind};
 pub use list::Coset;
-pub use record::{Covered, Entry, Findings, Record};
+pub use record::{Covered, Entry, Findings, Record, Waiting};
 pub use way::Way;
 
 use std::ops::ControlFlow;
@@ -28,11 +28,11 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-use puzzengine_model::{Control, Piece, Position, Stop};
+use puzzengine_model::{Control, Position, Stop};
 
 use crate::analysis::Job;
 use crate::engines::VectorPath;
-use crate::keys::Packing;
+use crate::keys::{KeySet, Packing};
 use crate::problem::Problem;
 use crate::space::Symmetries;
 use board::Boards;
@@ -46,10 +46,12 @@ pub const MAX_COSETS: u64 = 1 << 20;
 const SAMPLED_POSITIONS: usize = 4;
 /// The cosets of so many subgroups are listed before the search for one is given up.
 const MAX_LISTINGS: usize = 4;
-/// The shares of the memory that the boards, the marks and the list may take.
-const BOARD_SHARE: f64 = 0.55;
-const MARK_SHARE: f64 = 0.15;
+/// The shares of the memory that the boards, the marks, the list of cosets and the positions that are
+/// left may take. The solver has the rest.
+const BOARD_SHARE: f64 = 0.5;
+const MARK_SHARE: f64 = 0.25;
 const LIST_SHARE: f64 = 0.1;
+const LEFT_SHARE: f64 = 0.05;
 
 /// The cosets of one subgroup, with all that it takes to cover them.
 pub struct Cosets<'a> {
@@ -64,8 +66,22 @@ pub struct Cosets<'a> {
     /// The bytes of all the boards that are in use at once, and those of the largest.
     room: u64,
     board_bytes: u64,
+    /// The bytes for the positions that are left.
+    list_room: u64,
     /// That which the largest coset gets.
     kind: BoardKind,
+}
+
+/// Which positions of a coset to mark.
+#[derive(Clone, Copy)]
+pub struct Marking {
+    /// Those within this distance.
+    pub depth: usize,
+    /// A board may leave out some at that distance, once those before would cover this share of the
+    /// coset there if no two met.
+    pub ample: Option<f64>,
+    /// Whether to take another kind of board than usual if there is one, and all the boards' memory.
+    pub is_audit: bool,
 }
 
 /// Why there are no cosets, or no result for one.
@@ -127,6 +143,10 @@ impl<'a> Cosets<'a> {
         let marker =
             Marker::new(problem, &subgroup, &control.with_room(share(control, MARK_SHARE)));
         let positions = job.positions().to_f64().unwrap_or(f64::INFINITY);
+        // Long lists are of use only where other cosets have the images, and they get what the boards leave.
+        let spare = room.saturating_sub(2 * board_bytes * rayon::current_num_threads() as u64);
+        let is_scattered = job.symmetries().order() > list.symmetries;
+        let list_room = share(control, LEFT_SHARE) + if is_scattered { spare / 2 } else { 0 };
         let (symmetries, packing) = (
             job.symmetries(),
             Packing::new(&problem.reduced.coloring, &problem.reduced.components),
@@ -142,6 +162,7 @@ impl<'a> Cosets<'a> {
             positions,
             room,
             board_bytes,
+            list_room,
             kind,
         })
     }
@@ -166,42 +187,40 @@ impl<'a> Cosets<'a> {
         self.symmetries.order() > self.list.symmetries
     }
 
-    /// The class of each image of `position` under a symmetry of the whole puzzle.
-    pub fn classes_of_images(&self, position: &Position) -> impl Iterator<Item = usize> {
+    /// What each symmetry of the whole puzzle makes of `position`, with the identity first.
+    pub fn images<'p>(&'p self, position: &'p Position) -> impl Iterator<Item = Position> + 'p {
         let coloring = &self.problem.reduced.coloring;
-        let others = self.symmetries.elements().iter().skip(1);
-        others.filter_map(|it| self.class_of(&coloring.canonical(it.apply(position))))
+        self.symmetries.elements().iter().map(|it| coloring.canonical(it.apply(position)))
     }
 
-    /// The most positions that a lane may list, and the most words that all kept keys may take.
+    /// The bytes for lists of the positions that cosets have left.
+    pub fn room_for_lists(&self) -> u64 {
+        self.list_room / 2
+    }
+
+    /// The most positions that a lane may go through at once.
     pub fn most_listed(&self) -> usize {
-        let each = 2 * size_of::<Piece>() * self.problem.reduced.twists.len() + 100;
-        self.room as usize / 16 / self.lanes() / each
+        (self.list_room / 2 / self.lanes() as u64 / (3 * KeySet::bytes_each(self.key_words())))
+            as usize
     }
 
-    pub fn most_kept_words(&self) -> usize {
-        self.room as usize / 16 / size_of::<u64>()
+    pub fn key_words(&self) -> usize {
+        self.packing.words()
     }
 
-    pub fn pack(&self, positions: &[Position]) -> Vec<u64> {
-        let mut keys = vec![0; positions.len() * self.packing.words()];
-        let all = positions.iter().zip(keys.chunks_exact_mut(self.packing.words()));
-        all.for_each(|(position, key)| self.packing.pack(position, key));
-        keys
+    pub fn key(&self, position: &Position) -> Vec<u64> {
+        let mut key = vec![0; self.key_words()];
+        self.packing.pack(position, &mut key);
+        key
     }
 
-    pub fn unpack(&self, keys: &[u64]) -> Vec<Position> {
-        keys.chunks_exact(self.packing.words()).map(|key| self.packing.unpack(key)).collect()
+    pub fn positions<'k>(&'k self, keys: &'k KeySet) -> impl Iterator<Item = Position> + 'k {
+        keys.all().chunks_exact(self.key_words()).map(|key| self.packing.unpack(key))
     }
 
     /// The coset that has the position which `way` solves.
     pub fn coset_of(&self, way: Way) -> Coset {
         self.subgroup.coset(self.problem, way.position(self.problem), way)
-    }
-
-    /// Whether all of `positions` lie in `coset`.
-    pub fn holds(&self, coset: &Coset, positions: &[Position]) -> bool {
-        positions.is_empty() || self.subgroup.joins(self.problem, &coset.position, positions)
     }
 
     pub fn mean_size(&self) -> f64 {
@@ -223,12 +242,7 @@ impl<'a> Cosets<'a> {
     /// The memory that the cosets may take.
     pub fn bytes(&self, control: &Control) -> u64 {
         let boards = self.room.min(2 * self.board_bytes * self.lanes() as u64);
-        boards + self.room / 8 + share(control, MARK_SHARE) + self.list.bytes
-    }
-
-    /// The marks within `depth`, which has been prepared, for each position of the puzzle.
-    pub fn density(&self, depth: usize) -> f64 {
-        self.marker.pairs_within(depth) / self.positions
+        boards + self.list_room + share(control, MARK_SHARE) + self.list.bytes
     }
 
     /// The greatest depth, up to `most`, whose marks fit in memory and are no denser than `density`.
@@ -243,14 +257,12 @@ impl<'a> Cosets<'a> {
         (0..=depth).map(|level| marks.count(level)).sum::<u64>() as f64 / coset.size as f64
     }
 
-    /// Marks the positions of `coset` that lie within `depth`, and spreads them. `watch` sees the board
+    /// Marks the positions of `coset` that lie near, and spreads them. `watch` sees the board
     /// at each later level, and perhaps at that one, until it has seen enough.
-    ///
-    /// To `audit`, it takes another kind of board than usual if there is one, and all the boards' memory.
     pub fn cover(
         &self,
         coset: &Coset,
-        (depth, audit): (usize, bool),
+        Marking { depth, ample, is_audit: audit }: Marking,
         control: &Control,
         watch: &mut dyn FnMut(usize, &dyn Board) -> ControlFlow<()>,
     ) -> Result<BoardKind, NoCosets> {
@@ -261,7 +273,8 @@ impl<'a> Cosets<'a> {
         let is_same = audit && choices.len() == 1;
         let choice = choices.pop().ok_or(Stop::OutOfMemory)?;
         let path = if is_same { VectorPath::PORTABLE } else { VectorPath::detect() };
-        let marks = self.marker.marks(problem, subgroup, coset, depth);
+        let mut marks = self.marker.marks(problem, subgroup, coset, depth);
+        marks.ample = ample.map(|share| share * coset.size as f64);
         boards.spread(
             problem,
             &choice,

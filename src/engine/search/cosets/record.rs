@@ -4,7 +4,7 @@
 //! depends on its header, so lines can be merged in any way, and none is taken for another proof's.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -18,6 +18,8 @@ use crate::store::{StorageError, fingerprint, sync};
 
 /// That of the lines. Those of every released version must stay readable.
 const VERSION: u64 = 1;
+/// How the names of the files begin: those with the results, and those with the long lists.
+const NAMES: [&str; 2] = ["cosets", "waiting"];
 const SUM_FIELD: &str = ",\"sum\":\"";
 
 /// One result.
@@ -25,6 +27,7 @@ const SUM_FIELD: &str = ",\"sum\":\"";
 #[serde(untagged)]
 pub enum Entry<W = Way> {
     Covered(Covered<W>),
+    Waiting(Waiting<W>),
     /// A solution that is proven shortest.
     Shortest {
         shortest: W,
@@ -45,14 +48,22 @@ pub struct Covered<W = Way> {
     /// The last level of the marks, and the level that they were spread to.
     pub marked: usize,
     pub spread: usize,
-    /// A solution of each position that was left, but for those that lie `elsewhere` too.
+    /// A solution of each position that was left, or of a symmetric image.
     pub left: Vec<W>,
-    /// So many have a symmetric image in a coset that an earlier pass has put within `spread`.
-    #[serde(default, skip_serializing_if = "num_traits::Zero::is_zero")]
+    /// So many more were left, each of which has an image that was reached or solved.
     pub elsewhere: usize,
-    /// If there are any: a digest of all such cosets.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub relies_on: String,
+}
+
+/// A coset that has left too many positions at a level. It is of no use once the bounds have met.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Waiting<W = Way> {
+    pub waiting: W,
+    pub effort: u32,
+    pub marked: usize,
+    pub spread: usize,
+    pub elsewhere: usize,
+    /// Those of the positions.
+    pub keys: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,20 +91,29 @@ pub struct Record<'a> {
     description: String,
     terms: Vec<String>,
     fingerprint: u128,
-    /// It is opened by the first addition.
-    file: Option<File>,
+    /// For each of `NAMES`. Its first addition opens it.
+    files: [Option<File>; 2],
 }
 
 impl<W> Entry<W> {
     fn try_map<T>(&self, map: impl Fn(&W) -> Option<T>) -> Option<Entry<T>> {
         Some(match *self {
             Self::Shortest { ref shortest } => Entry::Shortest { shortest: map(shortest)? },
+            Self::Waiting(Waiting { ref waiting, effort, marked, spread, elsewhere, ref keys }) => {
+                Entry::Waiting(Waiting {
+                    waiting: map(waiting)?,
+                    effort,
+                    marked,
+                    spread,
+                    elsewhere,
+                    keys: keys.clone(),
+                })
+            }
             Self::Covered(ref covered) => {
                 let &Covered { size, copies, pass, effort, marked, spread, elsewhere, .. } =
                     covered;
                 let (coset, left) =
                     (map(&covered.coset)?, covered.left.iter().map(&map).collect::<Option<_>>()?);
-                let relies_on = covered.relies_on.clone();
                 Entry::Covered(Covered {
                     coset,
                     size,
@@ -104,7 +124,6 @@ impl<W> Entry<W> {
                     spread,
                     left,
                     elsewhere,
-                    relies_on,
                 })
             }
         })
@@ -124,36 +143,36 @@ impl Covered {
 
 impl<'a> Record<'a> {
     pub fn new(problem: &'a Problem, description: String, terms: Vec<String>) -> Self {
-        Self { problem, description, terms, fingerprint: problem.fingerprint(), file: None }
+        Self {
+            problem,
+            description,
+            terms,
+            fingerprint: problem.fingerprint(),
+            files: [None, None],
+        }
     }
 
-    /// The name of the file for a `part`, as its number from 1 and their count.
-    pub fn path(folder: &Path, part: Option<(usize, usize)>) -> PathBuf {
-        let part = part.map(|(number, parts)| format!("-{number}-of-{parts}"));
-        folder.join(format!("cosets{}.jsonl", part.unwrap_or_default()))
-    }
-
-    /// The text of each record in `folder` and in its own folders, after its path.
+    /// The text of each file in `folder` and in its own folders, after its path.
     pub fn files(folder: &Path) -> Result<Vec<(String, String)>, StorageError> {
-        let list = |folder: &Path| -> io::Result<Vec<PathBuf>> {
-            fs::read_dir(folder)?.map_ok(|entry| entry.path()).collect()
-        };
-        let own = match list(folder) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            listed => {
-                listed.map_err(|error| StorageError::of("keep a record in", folder, error))?
-            }
-        };
-        let inner = own.iter().flat_map(|path| list(path).unwrap_or_default()).collect_vec();
-        let is_record = |path: &PathBuf| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            name.starts_with("cosets") && name.ends_with(".jsonl")
-        };
         let read = |path: PathBuf| {
             let bytes = fs::read(&path).map_err(|error| StorageError::of("read", &path, error))?;
             Ok((path.display().to_string(), String::from_utf8_lossy(&bytes).into_owned()))
         };
-        own.into_iter().chain(inner).filter(is_record).sorted().map(read).collect()
+        let paths = paths(folder, &NAMES)
+            .map_err(|error| StorageError::of("keep a record in", folder, error));
+        paths?.into_iter().map(read).collect()
+    }
+
+    /// Removes the files in `folder` that hold nothing but this puzzle's lists. One that stays does no harm.
+    pub fn drop_lists(&mut self, folder: &Path) {
+        self.files[1] = None;
+        for path in paths(folder, &NAMES[1..]).unwrap_or_default() {
+            let first =
+                File::open(&path).ok().and_then(|file| BufReader::new(file).lines().next()?.ok());
+            if first.is_some_and(|line| matches!(self.header("", &line), Ok(Some(_)))) {
+                let _ = fs::remove_file(path);
+            }
+        }
     }
 
     /// What some `files` hold. It refuses those of another puzzle or metric.
@@ -217,48 +236,77 @@ impl<'a> Record<'a> {
         written.try_map(|text| Way::read(text, self.problem))
     }
 
-    pub fn lines(&self, subgroup: &[usize], entries: &[Entry]) -> String {
-        let written =
-            entries.iter().filter_map(|it| it.try_map(|way| Some(way.written(self.problem))));
+    pub fn lines<'e>(
+        &self,
+        subgroup: &[usize],
+        entries: impl Iterator<Item = &'e Entry>,
+    ) -> String {
+        let written = entries.filter_map(|it| it.try_map(|way| Some(way.written(self.problem))));
         written.map(|entry| line(&entry, self.seed(subgroup))).collect()
     }
 
-    /// Adds `entries` to the file at `path`, and waits until the disk has them.
+    /// Adds `entries` to the files in `folder`, and waits until the disk has them. A `part`, which is
+    /// its number from 1 and their count, has files of its own.
     pub fn add(
         &mut self,
-        path: &Path,
+        (folder, part): (&Path, Option<(usize, usize)>),
         subgroup: &[usize],
         entries: &[Entry],
     ) -> Result<(), StorageError> {
-        let mut text = self.lines(subgroup, entries);
-        let mut write = || {
-            let file = match &mut self.file {
-                Some(file) => file,
-                none => {
-                    fs::create_dir_all(path.parent().unwrap_or(path))?;
-                    let file = File::options().create(true).append(true).open(path)?;
-                    let header = Header {
-                        puzzengine_cosets: VERSION,
-                        of: self.description.clone(),
-                        fingerprint: format!("{:032x}", self.fingerprint),
-                        terms: self.terms.clone(),
-                        subgroup: subgroup.to_vec(),
-                    };
-                    // A run that was killed may have left half a line.
-                    let gap = if file.metadata()?.len() > 0 { "\n" } else { "" };
-                    text = format!("{gap}{}{text}", line(&header, 0));
-                    none.insert(file)
-                }
-            };
-            file.write_all(text.as_bytes())?;
-            sync(file)
+        let part = part.map(|(number, parts)| format!("-{number}-of-{parts}")).unwrap_or_default();
+        // A coset counts as done by its result, so its list is written first.
+        for (kind, name) in NAMES.iter().enumerate().rev() {
+            let own =
+                entries.iter().filter(|it| usize::from(matches!(it, Entry::Waiting(_))) == kind);
+            let (text, path) =
+                (self.lines(subgroup, own), folder.join(format!("{name}{part}.jsonl")));
+            if !text.is_empty() {
+                let file = self.files[kind].take().map_or_else(|| self.open(&path, subgroup), Ok);
+                let written = file.and_then(|mut file| {
+                    file.write_all(text.as_bytes()).and_then(|()| sync(&file)).map(|()| file)
+                });
+                self.files[kind] =
+                    Some(written.map_err(|error| StorageError::of("write to", &path, error))?);
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&self, path: &Path, subgroup: &[usize]) -> io::Result<File> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = File::options().create(true).append(true).open(path)?;
+        let header = Header {
+            puzzengine_cosets: VERSION,
+            of: self.description.clone(),
+            fingerprint: format!("{:032x}", self.fingerprint),
+            terms: self.terms.clone(),
+            subgroup: subgroup.to_vec(),
         };
-        write().map_err(|error| StorageError::of("write to", path, error))
+        // A run that was killed may have left half a line.
+        let gap = if file.metadata()?.len() > 0 { "\n" } else { "" };
+        file.write_all(format!("{gap}{}", line(&header, 0)).as_bytes()).map(|()| file)
     }
 
     fn seed(&self, subgroup: &[usize]) -> u64 {
         fingerprint((self.fingerprint, subgroup)) as u64
     }
+}
+
+/// The files in `folder` and in its own folders whose names begin with one of `names`.
+fn paths(folder: &Path, names: &[&str]) -> io::Result<Vec<PathBuf>> {
+    let list = |folder: &Path| -> io::Result<Vec<PathBuf>> {
+        fs::read_dir(folder)?.map_ok(|entry| entry.path()).collect()
+    };
+    let own = match list(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        listed => listed?,
+    };
+    let inner = own.iter().flat_map(|path| list(path).unwrap_or_default()).collect_vec();
+    let is_named = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        names.iter().any(|it| name.starts_with(it)) && name.ends_with(".jsonl")
+    };
+    Ok(own.into_iter().chain(inner).filter(is_named).sorted().collect())
 }
 
 fn sum(text: &str, seed: u64) -> String {

@@ -68,13 +68,14 @@ pub fn assert_boards_agree(cosets: &mut Cosets, depths: &[usize]) -> Vec<BoardKi
                     (coset, &marks),
                     means,
                     &mut |level, board| {
-                        let left = board.left(usize::MAX, usize::MAX);
+                        let mut left = Vec::new();
+                        assert!(board.left(usize::MAX, 0, &mut |position, _| left.push(position)));
                         let expected =
                             all.keys().filter(|it| reached.get(*it).is_none_or(|&it| it > level));
                         let (found, expected): (FxHashSet<_>, FxHashSet<_>) =
-                            (left.positions.iter().collect(), expected.collect());
+                            (left.iter().collect(), expected.collect());
                         assert_eq!(
-                            left.count,
+                            left.len(),
                             expected.len(),
                             "{:?}, depth {depth}, level {level}",
                             choice.kind

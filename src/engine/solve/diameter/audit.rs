@@ -6,8 +6,8 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use puzzengine_model::lean::par_map;
-use puzzengine_model::{Activity, Position};
-use puzzengine_search::cosets::{BoardKind, Cosets, Covered, Entry};
+use puzzengine_model::{Activity, Position, Sequence, Stop};
+use puzzengine_search::cosets::{BoardKind, Cosets, Covered, Entry, Marking, Way};
 use rustc_hash::FxHashSet;
 
 use super::proof::Proof;
@@ -16,6 +16,8 @@ use super::{Bounds, DiameterError, Unfinished};
 
 /// So many of the farthest positions are solved again.
 const RESOLVED: usize = 3;
+/// Of those that a coset has left to their images, the solver tries so many.
+const SOLVED_ELSEWHERE: usize = 32;
 
 /// What a check of a record has found.
 #[derive(Clone, Debug)]
@@ -48,12 +50,6 @@ impl Audit {
         let mut proof = Proof::new(setting, &findings, false)?;
         let entries = findings.entries.get(proof.cosets.terms()).into_iter().flatten();
         let mut covered = entries.filter_map(Entry::covered).collect_vec();
-        if proof.unsupported > 0 {
-            faults.push(format!(
-                "Some cosets rely on others that the record lacks: {} of them.",
-                proof.unsupported
-            ));
-        }
         let name = |covered: &Covered| {
             setting.puzzle.write_position(&problem.reduced.expand(&covered.coset.position(problem)))
         };
@@ -87,7 +83,8 @@ impl Audit {
             }
         }
 
-        Rng::with_seed(seed).shuffle(&mut covered);
+        let rng = &mut Rng::with_seed(seed);
+        rng.shuffle(&mut covered);
         let (mut redone, classes) = (Vec::new(), sample.min(covered.len()));
         for covered in &covered[..classes] {
             let activity = Activity::Cosets {
@@ -97,10 +94,13 @@ impl Audit {
                 at_least: proof.farthest.distance,
             };
             setting.control.report(activity, redone.len() as f64 / classes as f64);
-            let (board, unlisted) = redo(&mut proof, covered)?;
+            let (board, unlisted) = redo(&mut proof, covered, rng)?;
             faults.extend(unlisted.map(|position| {
                 let position = setting.puzzle.write_position(&problem.reduced.expand(&position));
-                format!("The coset of `{}` also leaves `{position}`.", name(covered))
+                format!(
+                    "The coset of `{}` leaves more than is accounted for, such as `{position}`.",
+                    name(covered)
+                )
             }));
             redone.push(board);
         }
@@ -134,16 +134,15 @@ fn replay(setting: &Setting, cosets: &Cosets, covered: &Covered) -> Result<usize
     let class = cosets.class_of(&coset.position).ok_or("is none of the puzzle's")?;
     let left = covered.left.iter().map(|way| way.position(problem)).collect_vec();
     // With the puzzle's own moves, not the tables of a search.
-    let solves = |(way, position): (&puzzengine_search::cosets::Way, &Position)| {
-        let terms = puzzengine_model::Sequence::joined(
-            way.terms.iter().map(|&it| &setting.job.sequences()[it]),
-        );
+    let solves = |(way, position): (&Way, &Position)| {
+        let terms = Sequence::joined(way.terms.iter().map(|&it| &setting.job.sequences()[it]));
         let end = setting.puzzle.try_apply(&problem.reduced.expand(position), &terms);
         end.is_ok_and(|end| setting.puzzle.is_solved(&end))
     };
+    let is_own = |position| cosets.images(position).any(|it| cosets.class_of(&it) == Some(class));
     if (covered.size, covered.copies) != (coset.size, cosets.classes()[class].copies) {
         Err("has another size or number of copies than is recorded")
-    } else if !cosets.holds(&coset, &left) || !covered.left.iter().zip(&left).all(solves) {
+    } else if !left.iter().all(is_own) || !covered.left.iter().zip(&left).all(solves) {
         Err("has a solution that solves none of its positions")
     } else if covered.spread < covered.marked {
         Err("is marked deeper than it is spread")
@@ -152,32 +151,47 @@ fn replay(setting: &Setting, cosets: &Cosets, covered: &Covered) -> Result<usize
     }
 }
 
-/// Covers a coset again on another kind of board. Gives that, and a position that the record lacks.
+/// Covers a coset again on another kind of board. Gives that, and a position that the record gets wrong.
 fn redo(
     proof: &mut Proof,
     covered: &Covered,
+    rng: &mut Rng,
 ) -> Result<(BoardKind, Option<Position>), DiameterError> {
-    let (setting, cosets, support) =
-        (proof.setting, &mut proof.cosets, proof.ledger.support(covered.pass));
+    let (setting, problem, cosets) =
+        (proof.setting, proof.setting.job.problem(), &mut proof.cosets);
     if cosets.deepest(f64::INFINITY, covered.marked)? < covered.marked {
-        return Err(puzzengine_model::Stop::OutOfMemory.into());
+        return Err(Stop::OutOfMemory.into());
     }
-    let problem = setting.job.problem();
-    let recorded: FxHashSet<Position> =
-        covered.left.iter().map(|way| way.position(problem)).collect();
-    let (coset, most, mut unlisted) =
-        (cosets.coset_of(covered.coset.clone()), recorded.len() + covered.elsewhere + 1, None);
-    let board =
-        cosets.cover(&coset, (covered.marked, true), &setting.control, &mut |level, board| {
+    let solved = covered.left.iter().map(|way| way.position(problem)).collect_vec();
+    let solved: FxHashSet<Position> = solved.iter().flat_map(|it| cosets.images(it)).collect();
+    let (most, mut others, mut unsolved) = (covered.left.len() + covered.elsewhere, Vec::new(), 0);
+    let (marking, mut is_all) =
+        (Marking { depth: covered.marked, ample: None, is_audit: true }, true);
+    let board = cosets.cover(
+        &cosets.coset_of(covered.coset.clone()),
+        marking,
+        &setting.control,
+        &mut |level, board| {
             if level < covered.spread {
                 return ControlFlow::Continue(());
             }
-            let left = board.left(most, most).positions;
-            let is_excused = |it: &Position| {
-                left.len() < most && covered.elsewhere > 0 && support.has(cosets, it, level)
-            };
-            unlisted = left.iter().find(|it| !recorded.contains(it) && !is_excused(it)).cloned();
+            is_all = board.left(most, most + 1, &mut |position, _| {
+                if !solved.contains(&position) {
+                    // Each is as likely to be in the sample as any other.
+                    unsolved += 1;
+                    others.push(position);
+                    if others.len() > SOLVED_ELSEWHERE {
+                        others.swap_remove(rng.usize(..unsolved).min(SOLVED_ELSEWHERE));
+                    }
+                }
+            });
             ControlFlow::Break(())
-        })?;
-    Ok((board, unlisted))
+        },
+    )?;
+    if !is_all || unsolved > covered.elsewhere {
+        return Ok((board, others.pop().or_else(|| solved.into_iter().min())));
+    }
+    let ways = proof.farthest.solve(&others, Some(covered.spread), 0)?;
+    let is_beyond = |(way, _): &(Way, bool)| way.cost(problem) > covered.bound(problem);
+    Ok((board, ways.iter().position(is_beyond).map(|it| others.swap_remove(it))))
 }

@@ -28,7 +28,7 @@ impl Proof<'_> {
             }
             Ok::<_, DiameterError>(pass)
         };
-        // The hardest raise the lower bound, and have the tables built. So they are timed only if there
+        // The first raise the lower bound, and have the tables built. So they are timed only if there
         // is no other.
         let (started, (first, others)) = (Instant::now(), due.split_at(lanes.min(due.len())));
         let pass = cover(&mut self, first, entries)?;
@@ -52,7 +52,11 @@ impl Proof<'_> {
             + started.elapsed().as_secs_f64() * size(others) / size(&sample[..sampled]).max(1.0);
         self.absorb(entries.iter())?;
         let tried = if sampled > 0 { &sample[..sampled] } else { first };
-        let loose = tried.iter().filter(|&&class| self.is_open(class)).count();
+        let will_meet = |class: usize| {
+            let list = self.ledger.list(class).filter(|_| self.cosets.has_images_elsewhere());
+            !self.is_open(class) || list.is_some_and(|list| list.spread <= self.farthest.distance)
+        };
+        let loose = tried.iter().filter(|&&class| !will_meet(class)).count();
         Ok(Some(Forecast::Cosets {
             progress,
             lower: self.farthest.distance,

@@ -1,22 +1,19 @@
 //! What is proven of each class of cosets.
 //!
-//! A position is as far as its symmetric images, which mostly lie in other cosets. So a coset may *rely*
-//! on those that earlier passes have bounded, and need not solve a position that has an image there. Its
-//! entry has a digest of all that it could rely on, and counts only while the ledger has just those.
+//! A position is as far as its symmetric images, which mostly lie in other cosets. Spreading seldom
+//! leaves them all. So a coset that has left too many positions *waits* with a list of them, and each
+//! is struck off as soon as any of its images has been reached.
 
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
 use puzzengine_model::Position;
-use puzzengine_search::cosets::{Cosets, Covered, Way};
-use puzzengine_search::store::fingerprint;
+use puzzengine_search::cosets::{Cosets, Covered, Waiting};
+use puzzengine_search::keys::KeySet;
 
 pub(super) struct Ledger {
-    /// For each class, the least bound.
+    /// For each class: its least bound, and what it has left at a lower level.
     pub best: Vec<Option<Outcome>>,
-    accepted: Vec<Outcome>,
-    /// That of the pass which was asked for last.
-    support: Support,
+    lists: Vec<Option<Remainder>>,
+    /// The bytes that further lists may take.
+    room: u64,
     /// The greatest that any entry has.
     pub pass: u32,
     pub effort: u32,
@@ -26,91 +23,86 @@ pub(super) struct Ledger {
 pub(super) struct Outcome {
     pub bound: usize,
     pub pass: u32,
-    /// The positions that were solved, and those that have an image in another coset.
+    /// The positions that were solved, and those that were struck off.
     pub solved: usize,
     pub elsewhere: usize,
-    class: usize,
-    name: u64,
 }
 
-/// What the cosets of one pass may rely on.
-#[derive(Clone, Default)]
-pub(super) struct Support {
-    pass: u32,
-    /// For each class, the least bound of an earlier pass.
-    bounds: Vec<usize>,
-    /// For each bound, the sum of the names of the cosets that have it.
-    sums: BTreeMap<usize, u64>,
+/// Every position of a coset lies within `spread`, unless it or an image is listed here.
+pub(super) struct Remainder {
+    pub effort: u32,
+    pub marked: usize,
+    pub spread: usize,
+    /// That of each position's least image.
+    pub keys: KeySet,
+    /// The number of those that have been struck off.
+    pub elsewhere: usize,
 }
 
-impl Support {
-    /// Whether an image of `position` is known to lie within `level`.
-    pub(super) fn has(&self, cosets: &Cosets, position: &Position, level: usize) -> bool {
-        self.sums.range(..=level).next().is_some()
-            && cosets.classes_of_images(position).any(|class| self.bounds[class] <= level)
-    }
-
-    pub(super) fn digest(&self, level: usize) -> String {
-        format!(
-            "{:016x}",
-            self.sums.range(..=level).fold(0, |all: u64, it| all.wrapping_add(*it.1))
-        )
+impl Remainder {
+    pub(super) fn of(waiting: &Waiting, words: usize) -> Self {
+        let &Waiting { effort, marked, spread, elsewhere, ref keys, .. } = waiting;
+        let mut remainder = Self { effort, marked, spread, keys: KeySet::new(words), elsewhere };
+        remainder.keys.add_all(keys);
+        remainder
     }
 }
 
 impl Ledger {
-    pub(super) fn new(classes: usize) -> Self {
-        Self {
-            best: vec![None; classes],
-            accepted: Vec::new(),
-            support: Support::default(),
-            pass: 0,
-            effort: 0,
-        }
-    }
-
-    pub(super) fn support(&mut self, pass: u32) -> &Support {
-        if self.support.pass != pass {
-            let mut support =
-                Support { pass, bounds: vec![usize::MAX; self.best.len()], sums: BTreeMap::new() };
-            for earlier in
-                self.accepted.iter().filter(|it| it.pass < pass).unique_by(|it| (it.name, it.bound))
-            {
-                let (bound, sum) = (
-                    &mut support.bounds[earlier.class],
-                    support.sums.entry(earlier.bound).or_default(),
-                );
-                (*bound, *sum) = (earlier.bound.min(*bound), sum.wrapping_add(earlier.name));
-            }
-            self.support = support;
-        }
-        &self.support
-    }
-
-    /// Takes in an entry of this `class` and `bound`. Entries come by rising pass. False if it relies on
-    /// other cosets than the ledger has.
-    pub(super) fn add(&mut self, class: usize, bound: usize, covered: &Covered) -> bool {
-        let &Covered {
-            coset: Way { ref terms, goal },
-            pass,
-            effort,
-            spread,
-            elsewhere,
-            ref relies_on,
-            ..
-        } = covered;
-        if elsewhere > 0 && *relies_on != self.support(pass).digest(spread) {
-            return false;
-        }
-        let name = fingerprint((&terms[..], goal)) as u64;
-        let outcome = Outcome { bound, pass, solved: covered.left.len(), elsewhere, class, name };
-        self.best[class] = Some(self.best[class].filter(|it| it.bound <= bound).unwrap_or(outcome));
-        self.accepted.push(outcome);
-        (self.pass, self.effort) = (self.pass.max(pass), self.effort.max(effort));
-        true
+    pub(super) fn new(classes: usize, room: u64) -> Self {
+        let lists = (0..classes).map(|_| None).collect();
+        Self { best: vec![None; classes], lists, room, pass: 0, effort: 0 }
     }
 
     pub(super) fn bound(&self, class: usize) -> usize {
         self.best[class].map_or(usize::MAX, |it| it.bound)
+    }
+
+    pub(super) fn list(&self, class: usize) -> Option<&Remainder> {
+        self.lists[class].as_ref()
+    }
+
+    /// Takes in the entry of a `class` that has this `bound`.
+    pub(super) fn add(&mut self, class: usize, bound: usize, covered: &Covered) {
+        let &Covered { pass, effort, elsewhere, ref left, .. } = covered;
+        if bound < self.bound(class) {
+            self.best[class] = Some(Outcome { bound, pass, solved: left.len(), elsewhere });
+        }
+        (self.pass, self.effort) = (self.pass.max(pass), self.effort.max(effort));
+        self.room +=
+            self.lists[class].take_if(|it| it.spread >= bound).map_or(0, |it| it.keys.bytes());
+    }
+
+    /// Keeps the list of a `class`, if it tells more than is known and there is room.
+    pub(super) fn keep(&mut self, class: usize, list: Remainder) {
+        let rank = |list: &Remainder| (list.spread, list.keys.len());
+        let room = self.room + self.list(class).map_or(0, |it| it.keys.bytes());
+        if let Some(known) = self.lists[class].as_mut().filter(|it| rank(it) <= rank(&list)) {
+            known.effort = known.effort.max(list.effort);
+        } else if list.spread < self.bound(class) && list.keys.bytes() <= room {
+            self.room = room - list.keys.bytes();
+            self.lists[class] = Some(list);
+        }
+    }
+
+    /// Adds `position` to `list`, unless an image is known to lie within the list's level.
+    pub(super) fn sift(&self, cosets: &Cosets, position: &Position, list: &mut Remainder) {
+        let (mut classes, level, before) = (Vec::new(), list.spread, list.keys.len());
+        let mut least = position.clone();
+        for image in cosets.images(position) {
+            let class = cosets.class_of(&image).expect("the terms reach every image");
+            if self.bound(class) <= level {
+                list.elsewhere += 1;
+                return;
+            }
+            classes.push(class);
+            least = least.min(image);
+        }
+        let key = cosets.key(&least);
+        let mut others = classes.into_iter().filter_map(|class| self.list(class));
+        if !others.any(|other| other.spread <= level && other.keys.find(&key).is_none()) {
+            list.keys.add(&key);
+        }
+        list.elsewhere += usize::from(list.keys.len() == before);
     }
 }

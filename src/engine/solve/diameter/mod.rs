@@ -83,7 +83,7 @@ pub struct Progress {
     pub within: usize,
     pub covered: BigUint,
     /// Of the positions that spreading has left there: those that the solver did, and those that have a
-    /// symmetric image in a coset of an earlier pass.
+    /// symmetric image that was reached or solved.
     pub solved: usize,
     pub elsewhere: usize,
 }
@@ -307,7 +307,7 @@ impl Setting<'_> {
             Unfinished::Time | Unfinished::Interrupted => {
                 Control::default().with_room(self.control.room()).with_time(LAST_MOMENT)
             }
-            _ => self.control.clone(),
+            _ => self.control.clone().with_listener(|_| {}),
         };
         let counted = self.first_levels(COUNTED_DEPTH, control())?.diameter_at_least;
         if counted > bounds.lower {

@@ -4,15 +4,16 @@
 //! effort allows more positions to be left, and an even one allows more marks.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
 use itertools::Itertools;
-use puzzengine_model::Position;
 use puzzengine_model::lean::{LeanSorted, par_map};
-use puzzengine_search::cosets::{BoardKind, Covered, Entry};
+use puzzengine_search::cosets::{BoardKind, Coset, Covered, Entry, Marking, Waiting};
 
 use super::DiameterError;
-use super::attempt::{Attempt, Remainder, Terms};
+use super::attempt::{Attempt, Demands};
+use super::ledger::Remainder;
 use super::proof::Proof;
 
 /// At first a coset may leave so many positions for the solver. Each takes a few milliseconds, and a
@@ -22,9 +23,17 @@ const QUOTA_GROWTH: f64 = 4.0;
 const MARK_GROWTH: f64 = 10.0;
 /// A coset is worth so many marks however small it is, and so many tell how hard it is.
 const LEAST_MARKS: f64 = 3000.0;
-const TELLING_MARKS: f64 = 1000.0;
-/// The most positions of one coset that are kept, where other cosets may come to have their images.
-const MAX_KEPT: usize = 1 << 19;
+const TELLING_MARKS: f64 = 10_000.0;
+/// Where other cosets have the images of what is left, more marks and longer lists trade off. A pass
+/// keeps the [`Marking::ample`] cover within this range, at the point where lists get so large a share
+/// of the positions. One that is struck off at once takes far less time and no memory.
+const COVER: RangeInclusive<f64> = 0.01..=0.15;
+const LISTED_SHARE: f64 = 6e-6;
+const STRUCK_OFF_WEIGHT: f64 = 0.1;
+/// On Trio, twice the cover leaves about 2^8 times fewer. A batch makes up for a third of its miss.
+const COVER_EXPONENT: f64 = 1.0 / 24.0;
+const MAX_MISS: f64 = 100.0;
+const MAX_LISTED: usize = 1 << 23;
 /// The solver tries about so many of the last positions to be reached, in all cosets together.
 const SUSPECTS: f64 = 256.0;
 /// Each lane takes about so many positions between two additions to the record.
@@ -39,19 +48,26 @@ pub(super) struct Pass {
     each: usize,
     /// The least number of terms by which a coset has passed the lower bound.
     pub gap: Option<usize>,
-}
-
-/// What this process remembers of a class from pass to pass.
-#[derive(Default)]
-pub(super) struct Memory {
-    kept: Option<Remainder>,
-    /// The depth of the marks and the most positions kept, when it was last spread.
-    tried: Option<(usize, usize)>,
+    cover: f64,
 }
 
 impl Pass {
     pub(super) fn new(number: u32, effort: u32, waiting: impl Iterator<Item = usize>) -> Self {
-        Self { number, effort, waiting: waiting.collect(), each: 1, gap: None }
+        Self {
+            number,
+            effort,
+            waiting: waiting.collect(),
+            each: 1,
+            gap: None,
+            cover: (COVER.start() * COVER.end()).sqrt(),
+        }
+    }
+
+    /// Adjusts the cover, after cosets of this `size` in all have left so many positions.
+    fn learn(&mut self, size: f64, [listed, struck_off]: [usize; 2]) {
+        let share = (listed as f64 + STRUCK_OFF_WEIGHT * struck_off as f64) / size;
+        let miss = (share / LISTED_SHARE).clamp(1.0 / MAX_MISS, MAX_MISS);
+        self.cover = (self.cover * miss.powf(COVER_EXPONENT)).clamp(*COVER.start(), *COVER.end());
     }
 
     /// How many times the first pass's marks it allows.
@@ -61,23 +77,25 @@ impl Pass {
 }
 
 impl Proof<'_> {
-    /// `classes`, with those first that have the fewest marks near the goals.
-    pub(super) fn hardest_first(
+    /// The hardest have the fewest marks near the goals. They come first to raise the lower bound, or
+    /// last if the others will have reached the images of what they leave.
+    pub(super) fn in_order(
         &mut self,
-        classes: Vec<usize>,
+        mut classes: Vec<usize>,
     ) -> Result<Vec<usize>, DiameterError> {
+        let listed = classes.extract_if(.., |class| self.ledger.list(*class).is_some());
+        let listed = listed
+            .lean_sorted_by_key(|&class| self.ledger.list(class).map(|it| it.keys.len()))
+            .collect_vec();
         let depth = self.deepest(TELLING_MARKS / self.cosets.mean_size())?;
         let (cosets, control) = (&self.cosets, &self.setting.control);
+        let sign = if cosets.has_images_elsewhere() { -1.0 } else { 1.0 };
         let nearness = |&class: &usize| {
-            control.go_on().map(|()| cosets.nearness(&cosets.classes()[class], depth))
+            control.go_on().map(|()| sign * cosets.nearness(&cosets.classes()[class], depth))
         };
         let nearness: Vec<f64> = par_map(&classes, nearness).into_iter().try_collect()?;
-        Ok(classes
-            .into_iter()
-            .zip(nearness)
-            .lean_sorted_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|it| it.0)
-            .collect())
+        let others = classes.into_iter().zip(nearness).lean_sorted_by(|a, b| a.1.total_cmp(&b.1));
+        Ok(listed.into_iter().chain(others.map(|it| it.0)).collect())
     }
 
     /// Marks at the lower bound itself might not be looked at before the level after it.
@@ -85,14 +103,16 @@ impl Proof<'_> {
         Ok(self.cosets.deepest(density, self.farthest.distance.saturating_sub(1))?)
     }
 
-    /// The density of marks that take about as long as spreading them.
-    fn usual_density(&self) -> f64 {
+    /// At first, marks take about as long as spreading them.
+    fn marking(&mut self, pass: &Pass) -> Result<Marking, DiameterError> {
         let usual = match self.cosets.board_kind() {
-            BoardKind::Zigzag => 0.08,
+            BoardKind::Zigzag => 0.15,
             BoardKind::Matrix | BoardKind::Planes => 0.002,
             BoardKind::Keys => 0.3,
         };
-        f64::max(usual, LEAST_MARKS / self.cosets.mean_size())
+        let (least, growth) = (LEAST_MARKS / self.cosets.mean_size(), Pass::growth(pass.effort));
+        let ample = self.cosets.has_images_elsewhere().then_some(growth * least.max(pass.cover));
+        Ok(Marking { depth: self.deepest(growth * least.max(usual))?, ample, is_audit: false })
     }
 
     /// Does the next few classes of `pass`. What is finished is in `entries`, even after a stop.
@@ -101,116 +121,135 @@ impl Proof<'_> {
         pass: &mut Pass,
         entries: &mut Vec<Entry>,
     ) -> Result<(), DiameterError> {
-        let depth = self.deepest(self.usual_density() * Pass::growth(pass.effort))?;
-        let (lanes, mut tasks) = (self.cosets.lanes(), Vec::new());
-        while tasks.len() < pass.each * lanes
+        let (marking, effort) = (self.marking(pass)?, pass.effort);
+        let (lanes, mut classes) = (self.cosets.lanes(), Vec::new());
+        while classes.len() < pass.each * lanes
             && let Some(class) = pass.waiting.pop_front()
         {
-            tasks.extend(self.is_open(class).then_some(class));
+            classes.extend(self.is_open(class).then_some(class));
         }
         pass.each = ((BATCH_POSITIONS / self.cosets.mean_size()) as usize)
             .clamp(1, MAX_BATCH)
             .min(2 * pass.each);
 
-        let quota = QUOTA * QUOTA_GROWTH.powi(pass.effort.div_ceil(2) as i32);
-        let worth_keeping = if self.cosets.has_images_elsewhere() {
-            MAX_KEPT
+        let quota = QUOTA * QUOTA_GROWTH.powi(effort.div_ceil(2) as i32);
+        let worth_listing = if self.cosets.has_images_elsewhere() {
+            MAX_LISTED
         } else {
             (QUOTA_GROWTH * quota) as usize
         };
-        let terms = Terms {
+        let demands = Demands {
             setting: self.setting,
             cosets: &self.cosets,
-            support: self.ledger.support(pass.number),
-            depth,
+            ledger: &self.ledger,
+            effort,
+            marking,
             target: self.farthest.distance,
             quota: quota as usize,
-            most_kept: worth_keeping.min(self.cosets.most_listed()),
-            suspects: (SUSPECTS * quota / QUOTA / self.memories.len() as f64).ceil() as usize,
+            most_listed: worth_listing.min(self.cosets.most_listed()).max(quota as usize),
+            suspects: (SUSPECTS * quota / QUOTA / self.cosets.classes().len() as f64).ceil()
+                as usize,
         };
         // The largest come first, so that the lanes end together.
-        let tasks = tasks
-            .into_iter()
-            .lean_sorted_by_key(|&class| self.cosets.classes()[class].size)
-            .map(|class| {
-                let Memory { kept, tried } = std::mem::take(&mut self.memories[class]);
-                let is_due = tried.is_none_or(|(marked, most)| {
-                    marked < depth || kept.is_none() && most < terms.quota
-                });
-                self.memories[class].tried =
-                    if is_due { Some((depth, terms.most_kept.max(terms.quota))) } else { tried };
-                self.kept_words -= kept.as_ref().map_or(0, |it| it.keys.len());
-                (class, kept, is_due)
-            });
-        let queue = Mutex::new(tasks.collect_vec());
+        let queue =
+            classes.into_iter().lean_sorted_by_key(|&class| self.cosets.classes()[class].size);
+        let queue = Mutex::new(queue.collect_vec());
         let next = || queue.lock().expect("no thread has panicked").pop();
-        let lane = |_| {
-            let attempt = |(class, kept, is_due)| {
-                terms.attempt(class, kept, is_due).map(|it| (class, is_due, it))
-            };
-            std::iter::from_fn(next).map(attempt).collect_vec()
+        let attempt = |class: usize| {
+            // A coset that has left too many for a list is past a larger quota too.
+            let may_gain = effort.is_multiple_of(2)
+                || self.cosets.has_images_elsewhere()
+                || self.ledger.best[class].is_none();
+            let is_due =
+                self.ledger.list(class).map_or(may_gain, |list| list.effort / 2 < effort / 2);
+            demands.attempt(class, is_due).map(|attempt| (class, attempt))
         };
+        let lanes = par_map(0..lanes, |_| std::iter::from_fn(next).map(attempt).collect_vec());
         let (mut attempts, failures): (Vec<_>, Vec<_>) =
-            par_map(0..lanes, lane).into_iter().flatten().partition_result();
-        if !failures.is_empty() {
+            lanes.into_iter().flatten().partition_result();
+        for (_, attempt) in attempts.iter_mut().filter(|_| !failures.is_empty()) {
             // The solver would stop too.
-            attempts.retain(|it| it.2.settled.as_ref().is_some_and(|it| it.count == 0));
-            attempts.iter_mut().for_each(|it| it.2.suspects.clear());
+            let unsolved = attempt.settled.take_if(|it| !it.keys.is_empty());
+            (attempt.waiting, attempt.suspects) = (attempt.waiting.take().or(unsolved), Vec::new());
+        }
+        let spread = attempts.iter().filter(|it| it.1.was_spread);
+        let lists = spread.clone().filter_map(|it| it.1.waiting.as_ref().or(it.1.settled.as_ref()));
+        let left = lists
+            .fold([0, 0], |[listed, others], it| [listed + it.keys.len(), others + it.elsewhere]);
+        if let Some(size) = spread.map(|it| self.cosets.classes()[it.0].size as f64).sum1() {
+            pass.learn(size, left);
         }
         self.settle(pass, attempts.into_iter().lean_sorted_by_key(|it| it.0).collect(), entries)?;
         failures.into_iter().next().map_or(Ok(()), Err)
     }
 
-    /// Has the solver do what `attempts` have left. Each comes with its class and whether it was spread.
+    /// Has the solver do what the `attempts` on some classes have left.
     fn settle(
         &mut self,
         pass: &mut Pass,
-        attempts: Vec<(usize, bool, Attempt)>,
+        attempts: Vec<(usize, Attempt)>,
         entries: &mut Vec<Entry>,
     ) -> Result<(), DiameterError> {
-        let later = pass.waiting.len() * QUOTA as usize / 4;
-        let suspects = attempts.iter().flat_map(|it| &it.2.suspects).cloned().collect_vec();
-        self.farthest.settle(&suspects, 0, later, entries)?;
-        let mut finished = Vec::new();
-        for (class, was_spread, Attempt { settled, kept, .. }) in attempts {
-            let gap = settled
-                .as_ref()
-                .map_or(usize::MAX, |it| it.spread.saturating_sub(self.farthest.distance));
-            pass.gap = pass.gap.into_iter().chain(was_spread.then_some(gap)).min();
-            let words = kept.as_ref().map_or(0, |it| it.keys.len());
-            if self.kept_words + words <= self.cosets.most_kept_words() {
-                (self.memories[class].kept, self.kept_words) = (kept, self.kept_words + words);
-            } else {
-                self.memories[class].tried = None;
-            }
-            finished.extend(
-                settled.filter(|it| it.spread < self.ledger.bound(class)).map(|it| (class, it)),
+        let (mut finished, mut suspects, mut levels) = (Vec::new(), Vec::new(), Vec::new());
+        for (class, attempt) in attempts {
+            suspects.extend(attempt.suspects);
+            levels.extend(
+                attempt
+                    .was_spread
+                    .then(|| attempt.settled.as_ref().map_or(usize::MAX, |it| it.spread)),
             );
+            finished.extend(
+                attempt
+                    .settled
+                    .filter(|it| it.spread < self.ledger.bound(class))
+                    .map(|it| (class, it)),
+            );
+            match attempt.waiting {
+                Some(Remainder { effort, marked, spread, keys, elsewhere })
+                    if attempt.was_spread =>
+                {
+                    let (waiting, keys) =
+                        (self.cosets.classes()[class].way.clone(), keys.all().to_vec());
+                    entries.push(Entry::Waiting(Waiting {
+                        waiting,
+                        effort,
+                        marked,
+                        spread,
+                        elsewhere,
+                        keys,
+                    }));
+                }
+                shorter => shorter.into_iter().for_each(|list| self.ledger.keep(class, list)),
+            }
         }
+        let later = pass.waiting.len() * QUOTA as usize / 4;
+        self.farthest.settle(&suspects, 0, later, entries)?;
+        pass.gap = levels
+            .into_iter()
+            .map(|it| it.saturating_sub(self.farthest.distance))
+            .chain(pass.gap)
+            .min();
         for (level, group) in
             &finished.into_iter().lean_sorted_by_key(|it| it.1.spread).chunk_by(|it| it.1.spread)
         {
             let group = group.collect_vec();
-            let positions: Vec<Position> =
-                group.iter().flat_map(|it| self.cosets.unpack(&it.1.keys)).collect();
+            let positions =
+                group.iter().flat_map(|it| self.cosets.positions(&it.1.keys)).collect_vec();
             let mut ways = self.farthest.settle(&positions, level, later, entries)?.into_iter();
-            for (class, Remainder { marked, spread, count, elsewhere, .. }) in group {
-                let coset = &self.cosets.classes()[class];
+            for (class, Remainder { marked, spread, keys, elsewhere, .. }) in group {
+                let (Coset { way, size, copies, .. }, &Pass { number, effort, .. }) =
+                    (self.cosets.classes()[class].clone(), &*pass);
+                let left = ways.by_ref().take(keys.len()).collect();
                 entries.push(Entry::Covered(Covered {
-                    coset: coset.way.clone(),
-                    size: coset.size,
-                    copies: coset.copies,
-                    pass: pass.number,
-                    effort: pass.effort,
+                    coset: way,
+                    size,
+                    copies,
+                    pass: number,
+                    effort,
                     marked,
                     spread,
-                    left: ways.by_ref().take(count).collect(),
+                    left,
                     elsewhere,
-                    relies_on: if elsewhere > 0 {
-                        self.ledger.support(pass.number).digest(spread)
-                    } else {
-                        String::new()
-                    },
                 }));
             }
         }

@@ -4,17 +4,18 @@
 //! those, and is the only one to raise the lower bound. A coset that was spread beyond the bound keeps
 //! its higher one until a later pass does better.
 
+use std::path::Path;
+
 use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
-use puzzengine_model::lean::LeanSorted;
 use puzzengine_model::wording::{counted, grouped};
 use puzzengine_model::{Activity, Event};
 use puzzengine_search::cosets::{Cosets, Entry, Findings, Record, Way};
 
 use super::farthest::Farthest;
-use super::ledger::Ledger;
-use super::pass::{Memory, Pass};
+use super::ledger::{Ledger, Remainder};
+use super::pass::Pass;
 use super::setting::Setting;
 use super::{Bounds, DiameterError, Progress, Unfinished};
 
@@ -31,11 +32,6 @@ pub(super) struct Proof<'a> {
     pub cosets: Cosets<'a>,
     pub farthest: Farthest<'a>,
     pub ledger: Ledger,
-    /// For each class, and the words of the keys that they keep.
-    pub memories: Vec<Memory>,
-    pub kept_words: usize,
-    /// The entries of the record that rely on others which it lacks.
-    pub unsupported: usize,
     record: Record<'a>,
     is_recorded: bool,
 }
@@ -69,40 +65,40 @@ impl<'a> Proof<'a> {
         let mut proof = Self {
             setting,
             farthest: Farthest::new(setting, cosets.bytes(control))?,
+            ledger: Ledger::new(classes, cosets.room_for_lists()),
             cosets,
-            ledger: Ledger::new(classes),
-            memories: (0..classes).map(|_| Memory::default()).collect(),
-            kept_words: 0,
-            unsupported: 0,
             record: setting.record(),
             is_recorded,
         };
         let usable = findings.entries.iter().flat_map(|(terms, entries)| {
             let is_own = *terms == own;
-            entries.iter().filter(move |it| is_own || it.covered().is_none())
+            entries.iter().filter(move |it| is_own || matches!(it, Entry::Shortest { .. }))
         });
-        proof.unsupported = proof.absorb(usable)?;
+        proof.absorb(usable)?;
         Ok(proof)
     }
 
-    /// Gives the number of `entries` that rely on others which are missing.
     pub(super) fn absorb<'e>(
         &mut self,
         entries: impl Iterator<Item = &'e Entry>,
-    ) -> Result<usize, DiameterError> {
-        let (problem, mut unsupported) = (self.setting.job.problem(), 0);
-        for entry in entries.lean_sorted_by_key(|it| it.covered().map(|it| it.pass)) {
+    ) -> Result<(), DiameterError> {
+        let problem = self.setting.job.problem();
+        let class_of = |way: &Way| {
+            self.cosets.class_of(&way.position(problem)).ok_or(DiameterError::Miscounted)
+        };
+        // Lists come last, so that those of finished cosets take no room.
+        let (lists, others): (Vec<_>, Vec<_>) =
+            entries.partition(|it| matches!(it, Entry::Waiting(_)));
+        for entry in others.into_iter().chain(lists) {
             match entry {
                 Entry::Shortest { shortest } => _ = self.farthest.note(shortest),
-                Entry::Covered(covered) => {
-                    let class = self.cosets.class_of(&covered.coset.position(problem));
-                    let class = class.ok_or(DiameterError::Miscounted)?;
-                    unsupported +=
-                        usize::from(!self.ledger.add(class, covered.bound(problem), covered));
-                }
+                Entry::Covered(it) => self.ledger.add(class_of(&it.coset)?, it.bound(problem), it),
+                Entry::Waiting(it) => self
+                    .ledger
+                    .keep(class_of(&it.waiting)?, Remainder::of(it, self.cosets.key_words())),
             }
         }
-        Ok(unsupported)
+        Ok(())
     }
 
     pub(super) fn is_open(&self, class: usize) -> bool {
@@ -110,7 +106,7 @@ impl<'a> Proof<'a> {
     }
 
     fn open(&self) -> impl Iterator<Item = usize> {
-        (0..self.memories.len()).filter(|&class| self.is_open(class))
+        (0..self.cosets.classes().len()).filter(|&class| self.is_open(class))
     }
 
     fn is_due(&self, class: usize, pass: u32) -> bool {
@@ -128,7 +124,7 @@ impl<'a> Proof<'a> {
         self.setting.request.part.is_some_and(|(_, parts)| parts > 1)
     }
 
-    /// This process's share of the classes of a `pass`, the hardest first. It is the same in all passes.
+    /// This process's share of the classes of a `pass`, in the order to take them.
     pub(super) fn due(&mut self, pass: u32) -> Result<Vec<usize>, DiameterError> {
         let ((part, parts), ranks) =
             (self.setting.request.part.unwrap_or((1, 1)), self.setting.storage.ranks);
@@ -136,7 +132,7 @@ impl<'a> Proof<'a> {
             (class % parts, class / parts % ranks.ranks()) == (part - 1, ranks.rank())
         };
         let due = self.open().filter(|&class| is_own(class) && self.is_due(class, pass)).collect();
-        self.hardest_first(due)
+        self.in_order(due)
     }
 
     /// Tries random and symmetric positions for the lower bound, and adds the farthest to `entries`.
@@ -146,8 +142,7 @@ impl<'a> Proof<'a> {
         entries: &mut Vec<Entry>,
     ) -> Result<(), DiameterError> {
         let (Setting { job, control, storage, .. }, rng) = (self.setting, &mut Rng::with_seed(1));
-        let most = std::env::var("PH").map_or(SYMMETRIC_POSITIONS, |it| it.parse().unwrap())
-            * Pass::growth(effort);
+        let most = SYMMETRIC_POSITIONS * Pass::growth(effort);
         let symmetric =
             job.symmetric_positions(most.min(self.cosets.most_listed() as f64) as usize, control)?;
         let own = symmetric.into_iter().skip(storage.ranks.rank()).step_by(storage.ranks.ranks());
@@ -206,6 +201,7 @@ impl<'a> Proof<'a> {
                 self.cosets.has_images_elsewhere() && lowered * GAINFUL >= before.len();
             (number, effort) = (number + 1, effort + u32::from(!is_gainful));
         }
+        self.folder().into_iter().for_each(|folder| self.record.drop_lists(folder));
         Ok(Ending::Met)
     }
 
@@ -214,21 +210,24 @@ impl<'a> Proof<'a> {
     }
 
     /// Lets all ranks learn each one's `entries`, and the first one record them.
-    fn publish(&mut self, entries: Vec<Entry>) -> Result<(), DiameterError> {
+    fn publish(&mut self, mut entries: Vec<Entry>) -> Result<(), DiameterError> {
         let Setting { storage, request, .. } = self.setting;
         let terms = self.cosets.terms().to_vec();
-        let all = storage.share(&self.record.lines(&terms, &entries));
-        let all: Option<Vec<_>> =
-            all.iter().flat_map(|it| it.lines()).map(|it| self.record.entry(&terms, it)).collect();
-        let all = all.ok_or(DiameterError::Miscounted)?;
-        if self.absorb(all.iter())? > 0 {
-            return Err(DiameterError::Miscounted);
+        if storage.ranks.ranks() > 1 {
+            let all = storage.share(&self.record.lines(&terms, entries.iter()));
+            let all = all.iter().flat_map(|it| it.lines()).map(|it| self.record.entry(&terms, it));
+            entries = all.collect::<Option<_>>().ok_or(DiameterError::Miscounted)?;
         }
-        let is_writer = self.is_recorded && storage.ranks.rank() == 0 && !all.is_empty();
-        let folder = request.analysis.checkpoint.as_deref().filter(|_| is_writer);
+        self.absorb(entries.iter())?;
         let written =
-            folder.map(|it| self.record.add(&Record::path(it, request.part), &terms, &all));
+            self.folder().map(|folder| self.record.add((folder, request.part), &terms, &entries));
         Ok(storage.settle(written.unwrap_or(Ok(())))?)
+    }
+
+    /// Where this process keeps the record, if it does.
+    fn folder(&self) -> Option<&'a Path> {
+        let is_writer = self.is_recorded && self.setting.storage.ranks.rank() == 0;
+        self.setting.request.analysis.checkpoint.as_deref().filter(|_| is_writer)
     }
 
     pub(super) fn progress(&self) -> Progress {

@@ -14,10 +14,11 @@ use puzzengine_group::{Place, merged_kinds};
 use puzzengine_model::{Control, Piece, Position, Slot, Stop};
 use rayon::prelude::*;
 
+use super::chosen::Chosen;
 use super::openings::{SORTED_TESTS, undone};
 use super::sphere::Features;
 use super::{Marker, Openings, Pairing, Sphere};
-use crate::engines::kernel::{BAND_ROWS, Bits, Kernel, Vector, VectorPath, add, for_each_bit};
+use crate::engines::kernel::{BAND_ROWS, Bits, Kernel, Vector, VectorPath};
 use crate::problem::Problem;
 
 /// The cycles that it takes to put a position into a task's index, to begin a task or an opening, and
@@ -30,14 +31,19 @@ const TASK_BANDS: f64 = 200_000.0;
 /// Pairs are handed on once so many bands have some.
 const BATCH_BANDS: usize = 128;
 
-/// The numbers of a position in its sphere and of an opening.
+/// The numbers of a position among the chosen and of an opening.
 #[derive(Clone, Copy, Default)]
 pub(in crate::cosets) struct Pair {
     pub position: u32,
     pub opening: u32,
 }
 
-type Receiver<'r> = &'r mut dyn FnMut(&Pairing, &[Pair]);
+/// Some of a task's marks.
+pub(in crate::cosets) struct Batch<'a> {
+    pub chosen: &'a Chosen,
+    pub openings: &'a Openings,
+    pub pairs: &'a [Pair],
+}
 
 /// The marks of one coset. Where the tested slots do not tell all, some lie outside it.
 pub(in crate::cosets) struct Marks<'a> {
@@ -45,6 +51,8 @@ pub(in crate::cosets) struct Marks<'a> {
     problem: &'a Problem,
     /// The last level that has marks.
     pub depth: usize,
+    /// See [`Marking`](crate::cosets::Marking). It counts positions.
+    pub ample: Option<f64>,
     /// For each test and spot, the column of an index that holds its result.
     columns: Vec<u16>,
     /// The columns that follow the features. Each is the union of some of them.
@@ -54,11 +62,6 @@ pub(in crate::cosets) struct Marks<'a> {
 /// One thread's working space.
 #[derive(Default)]
 struct Scratch {
-    /// Bits of the whole sphere.
-    passing: Vec<u64>,
-    either: Vec<u64>,
-    chosen: Vec<u32>,
-    index: Vec<Bits>,
     /// The results of bands that have a mark, each with its opening and its first position.
     hits: Vec<Bits>,
     places: Vec<(u32, u32)>,
@@ -98,7 +101,9 @@ pub(super) fn pairing(
     let runs = starts(leading).chain([openings.len()]).tuple_windows();
     let tasks = runs
         .flat_map(|(start, end)| (start..end).step_by(most).map(move |it| it..end.min(it + most)));
-    let tasks = tasks.filter(|_| sphere.len() > 0).collect();
+    let mut tasks = tasks.filter(|_| sphere.len() > 0).collect_vec();
+    // The first few are then a fair sample.
+    fastrand::Rng::with_seed(0).shuffle(&mut tasks);
     Pairing { sphere, openings, leading, tasks }
 }
 
@@ -158,7 +163,7 @@ impl<'a> Marks<'a> {
                 }
             }
         }
-        Self { marker, problem, depth, columns, unions }
+        Self { marker, problem, depth, ample: None, columns, unions }
     }
 
     fn tasks(&self, level: usize) -> impl Iterator<Item = (&'a Pairing, &'a Range<usize>)> {
@@ -166,26 +171,39 @@ impl<'a> Marks<'a> {
         pairings.flat_map(|pairing| pairing.tasks.iter().map(move |task| (pairing, task)))
     }
 
-    /// Hands `receive` all pairs of a `level`, on this thread.
+    /// Hands `receive` the pairs of a `level`, on this thread. Once it gives false, no task is begun.
     pub(in crate::cosets) fn pairs(
         &self,
         level: usize,
         path: VectorPath,
         control: &Control,
-        receive: Receiver,
+        receive: &mut dyn FnMut(&Batch) -> bool,
     ) -> Result<(), Stop> {
-        let scratch = &mut Scratch::default();
-        self.tasks(level).try_for_each(|(pairing, task)| {
+        let (scratch, mut wants_more) = (&mut Scratch::default(), true);
+        for (pairing, task) in self.tasks(level) {
+            let receive = &mut |batch: &Batch| wants_more = receive(batch);
             path.run(Task { marks: self, pairing, openings: task.clone(), scratch, receive });
-            control.go_on()
-        })
+            control.go_on()?;
+            if !wants_more {
+                break;
+            }
+        }
+        Ok(())
     }
 
     pub(in crate::cosets) fn count(&self, level: usize) -> u64 {
-        let (mut count, unlimited) = (0, &Control::default());
-        let counted =
-            self.pairs(level, VectorPath::detect(), unlimited, &mut |_, all| count += all.len());
-        counted.map_or(0, |()| count as u64)
+        let (mut count, scratch) = (0, &mut Scratch::default());
+        for (pairing, task) in self.tasks(level) {
+            let receive = &mut |batch: &Batch| count += batch.pairs.len() as u64;
+            VectorPath::detect().run(Task {
+                marks: self,
+                pairing,
+                openings: task.clone(),
+                scratch,
+                receive,
+            });
+        }
+        count
     }
 
     /// What `find` makes of the marks of a `level`, on all threads. It is handed to `keep` in parts.
@@ -201,11 +219,12 @@ impl<'a> Marks<'a> {
         let Marker { features, opener, .. } = self.marker;
         let of_task = |scratch: &mut Scratch, &(pairing, task): &(&Pairing, &Range<usize>)| {
             let (mut found, mut arrivals) = (Vec::new(), Vec::new());
-            let receive = &mut |pairing: &Pairing, pairs: &[Pair]| {
+            let receive = &mut |Batch { chosen, pairs, .. }: &Batch| {
                 for pair in pairs.iter().take(if control.go_on().is_ok() { usize::MAX } else { 0 })
                 {
                     let [near, far] = [&features.packing, &opener.packing].map(|it| it.words());
-                    let position = &pairing.sphere.keys[pair.position as usize * near..][..near];
+                    let position = &pairing.sphere.keys
+                        [chosen.numbers[pair.position as usize] as usize * near..][..near];
                     opener.arrivals(
                         &pairing.openings.keys[pair.opening as usize * far..][..far],
                         &mut arrivals,
@@ -236,70 +255,48 @@ struct Task<'t, 'r> {
     pairing: &'t Pairing,
     openings: Range<usize>,
     scratch: &'t mut Scratch,
-    receive: &'t mut (dyn FnMut(&Pairing, &[Pair]) + 'r),
+    receive: &'t mut (dyn FnMut(&Batch) + 'r),
 }
 
 impl Kernel for Task<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) {
-        let (words, unions) = (self.marks.marker.features.words, &self.marks.unions);
-        self.choose();
-        let Scratch { chosen, index, .. } = self.scratch;
-        let (bands, stride) = (chosen.len().div_ceil(BAND_ROWS), 64 * words + unions.len());
-        self.pairing.sphere.index_of::<V>(chosen, (words, stride), index);
-        for columns in index.chunks_exact_mut(stride).take(bands) {
-            for (place, features) in (64 * words..).zip(unions) {
-                union::<V>(columns, features).store(&mut columns[place]);
-            }
-        }
+        let Marks { marker: Marker { features, tested, choices, .. }, columns, unions, .. } =
+            self.marks;
+        let (Pairing { sphere, openings, leading, .. }, spots) =
+            (self.pairing, columns.len() / tested.len().max(1));
+        let own = openings.spots[self.openings.start * (tested.len() + 1)..][..*leading]
+            .iter()
+            .enumerate();
+        let wanted = own
+            .map(|(test, &spot)| usize::from(columns[test * spots + usize::from(spot)]))
+            .collect();
+        let (chosen, stride) = (
+            &choices.get::<V>(sphere, features, unions, wanted),
+            64 * features.words + unions.len(),
+        );
         // With a constant number of tests, their columns stay in registers.
-        match self.marks.marker.tested.len() - self.pairing.leading {
-            _ if bands == 0 => {}
-            1 => self.test::<V>(&mut [0; 1], bands, stride),
-            2 => self.test::<V>(&mut [0; 2], bands, stride),
-            3 => self.test::<V>(&mut [0; 3], bands, stride),
-            4 => self.test::<V>(&mut [0; 4], bands, stride),
-            tests => self.test::<V>(&mut vec![0; tests], bands, stride),
+        match tested.len() - leading {
+            _ if chosen.bands() == 0 => {}
+            1 => self.test::<V>(&mut [0; 1], chosen, stride),
+            2 => self.test::<V>(&mut [0; 2], chosen, stride),
+            3 => self.test::<V>(&mut [0; 3], chosen, stride),
+            4 => self.test::<V>(&mut [0; 4], chosen, stride),
+            tests => self.test::<V>(&mut vec![0; tests], chosen, stride),
         }
     }
 }
 
 impl Task<'_, '_> {
-    /// Lists the positions that pass the leading tests.
-    #[inline(always)]
-    fn choose(&mut self) {
-        let Marks { marker: Marker { features, tested, .. }, columns, unions, .. } = self.marks;
-        let Pairing { sphere, openings, leading, .. } = self.pairing;
-        let (stride, spots) = (64 * features.words, columns.len() / tested.len().max(1));
-        let own = &openings.spots[self.openings.start * (tested.len() + 1)..][..*leading];
-        let column =
-            |(test, &spot): (usize, &u16)| usize::from(columns[test * spots + usize::from(spot)]);
-        let Scratch { chosen, passing, either, .. } = self.scratch;
-        sphere.having(features.always).clone_into(passing);
-        for column in own.iter().enumerate().map(column) {
-            let having = match column.checked_sub(stride) {
-                None => sphere.having(column),
-                Some(number) => {
-                    either.clear();
-                    either.resize(passing.len(), 0);
-                    unions[number].iter().for_each(|&it| add(either, sphere.having(it)));
-                    &either[..]
-                }
-            };
-            passing.iter_mut().zip(having).for_each(|(word, having)| *word &= having);
-        }
-        chosen.clear();
-        for_each_bit(passing.iter().copied(), |position| chosen.push(position as u32));
-    }
-
     /// Does the other tests, with room for their columns in `wanted`.
     #[inline(always)]
-    fn test<V: Vector>(&mut self, wanted: &mut [usize], bands: usize, stride: usize) {
+    fn test<V: Vector>(&mut self, wanted: &mut [usize], chosen: &Chosen, stride: usize) {
+        let (bands, index) = (chosen.bands(), &chosen.index);
         let Pairing { openings, leading, .. } = self.pairing;
         let width = leading + wanted.len() + 1;
         let spots = self.marks.columns.len() / (width - 1).max(1);
         let table = &self.marks.columns[leading * spots..];
-        let Scratch { chosen, index, hits, places, words, pairs, .. } = self.scratch;
+        let Scratch { hits, places, words, pairs } = self.scratch;
         hits.resize(hits.len().max(BATCH_BANDS + bands), Bits::default());
         places.resize(hits.len(), (0, 0));
         words.resize(5 * hits.len(), (0, 0, 0));
@@ -338,21 +335,12 @@ impl Task<'_, '_> {
             filled += split(&hits[..std::mem::take(&mut found)], places, &mut words[filled..]);
             let most = if is_last { 0 } else { BATCH_BANDS };
             while filled > most {
-                let kept = take_first_bits(&mut words[..filled], chosen, pairs);
-                (self.receive)(self.pairing, &pairs[..filled]);
+                let kept = take_first_bits(&mut words[..filled], pairs);
+                (self.receive)(&Batch { chosen, openings, pairs: &pairs[..filled] });
                 filled = kept;
             }
         }
     }
-}
-
-#[inline(always)]
-fn union<V: Vector>(columns: &[Bits], features: &[usize]) -> V {
-    let mut union = V::load(&Bits::default());
-    for &feature in features {
-        union = union.or(V::load(&columns[feature]));
-    }
-    union
 }
 
 /// Puts the words of `hits` that have a bit into `words`, and gives their number.
@@ -372,11 +360,11 @@ fn split(hits: &[Bits], places: &[(u32, u32)], words: &mut [(u64, u32, u32)]) ->
 
 /// Makes a pair of each word's first bit, and keeps the words that have more. Gives their number.
 #[inline(always)]
-fn take_first_bits(words: &mut [(u64, u32, u32)], chosen: &[u32], pairs: &mut [Pair]) -> usize {
+fn take_first_bits(words: &mut [(u64, u32, u32)], pairs: &mut [Pair]) -> usize {
     let mut kept = 0;
     for (nth, pair) in pairs[..words.len()].iter_mut().enumerate() {
         let (word, opening, first) = words[nth];
-        *pair = Pair { position: chosen[(first + word.trailing_zeros()) as usize], opening };
+        *pair = Pair { position: first + word.trailing_zeros(), opening };
         words[kept] = (word & (word - 1), opening, first);
         kept += usize::from(word & (word - 1) != 0);
     }

@@ -5,13 +5,12 @@
 //! finds the pairs whose mark suits a coset. An opening that starts with one of the subgroup's terms
 //! is not needed, since spreading finds its marks.
 
+mod chosen;
 mod join;
 mod openings;
 mod sphere;
 
-pub(super) use join::{Marks, Pair};
-pub(super) use openings::Openings;
-pub(super) use sphere::Sphere;
+pub(super) use join::{Batch, Marks};
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,8 +25,9 @@ use super::zigzag::Layout;
 use crate::engines::DijkstraSearch;
 use crate::keys::{KeySet, Packing};
 use crate::problem::Problem;
-use openings::Opener;
-use sphere::Features;
+use chosen::Choices;
+use openings::{Opener, Openings};
+use sphere::{Features, Sphere};
 
 /// Openings are made longer while they are at most so many times as many as the near positions.
 const OPENINGS_EACH: f64 = 200.0;
@@ -42,6 +42,7 @@ pub(super) struct Marker {
     /// The slots in which a mark is tested, in the order of the tests.
     tested: Vec<Slot>,
     opener: Opener,
+    choices: Choices,
     near: Half<Sphere>,
     far: Half<Openings>,
     /// For each level, what makes its marks.
@@ -61,9 +62,9 @@ struct Half<T> {
 }
 
 /// Openings of one cost, and the sphere that they lead to.
-pub(super) struct Pairing {
-    pub sphere: Arc<Sphere>,
-    pub openings: Arc<Openings>,
+struct Pairing {
+    sphere: Arc<Sphere>,
+    openings: Arc<Openings>,
     /// The first so many tests are done once for a task, whose openings all agree in them.
     leading: usize,
     tasks: Vec<Range<usize>>,
@@ -128,17 +129,18 @@ impl Marker {
         let (opener, undone, offset) = Opener::new(problem, subgroup);
         let most = |packing: &Packing, more: usize| {
             let each = KEY_BYTES + 2 * KeySet::bytes_each(packing.words()) + more as u64;
-            (control.room() / 2 / each) as usize
+            (control.room() / 4 / each) as usize
         };
         let most_near = most(&features.packing, 16 * features.words).max(problem.goals.len());
         let most_far = most(&opener.packing, 4 * tested.len()).min(MAX_OPENINGS);
         let most_far = most_far.max(undone.goals.len());
         let near = Half::new(problem.clone(), 0, most_near, control);
         let far = Half::new(undone, offset, most_far, control);
-        Self { features, tested, opener, near, far, levels: Vec::new() }
+        let choices = Choices::new(control.room() / 2);
+        Self { features, tested, opener, choices, near, far, levels: Vec::new() }
     }
 
-    pub(super) fn pairs_within(&self, depth: usize) -> f64 {
+    fn pairs_within(&self, depth: usize) -> f64 {
         let pairings = self.levels[..=depth].iter().flatten();
         pairings.map(|it| it.sphere.len() as f64 * it.openings.len() as f64).sum()
     }
@@ -166,7 +168,7 @@ impl Marker {
 
     /// False if there is no room for it.
     fn add_level(&mut self, problem: &Problem, layout: Option<&Layout>) -> Result<bool, Stop> {
-        let Self { features, tested, opener, near, far, levels } = self;
+        let Self { features, tested, opener, near, far, levels, .. } = self;
         let (level, has_free) = (levels.len(), problem.metrics[0].has_free_terms());
         let has_room = match level {
             0 => near.reach(0, has_free).map(|()| true)?,

@@ -27,7 +27,7 @@ pub(super) struct Features {
     outward: MoveTable,
 }
 
-pub(in crate::cosets) struct Sphere {
+pub(super) struct Sphere {
     pub(super) keys: Vec<u64>,
     /// A row of bits for each position, and then an empty one.
     pub(super) features: Vec<u64>,
@@ -115,7 +115,7 @@ impl Sphere {
         sphere
     }
 
-    pub(in crate::cosets) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.len
     }
 
@@ -142,7 +142,6 @@ impl Sphere {
             for (row, &position) in rows.iter_mut().zip(band) {
                 *row = self.features[position as usize * words..][..words].as_ptr();
                 V::prefetch(*row);
-                V::prefetch(self.spreads.as_ptr().wrapping_add(position as usize).cast());
             }
             // SAFETY: each address is that of a slice of `words` words.
             unsafe {

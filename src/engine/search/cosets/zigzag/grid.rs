@@ -55,29 +55,34 @@ impl Grid {
         self.values[plane].cycles().div_ceil(LINE) * self.values[1 - plane].len() * LINE / 64
     }
 
-    /// The bit in `plane` of the cycle through the values that have the seats `lane` and `line`.
+    /// A bit in `plane` of the cycle through `point`.
     #[inline(always)]
-    pub(super) fn bit(&self, plane: usize, lane: Seat, line: Seat, further: usize) -> usize {
-        bit(self.orders[plane], self.values[1 - plane].len(), (lane, line), further)
+    pub(super) fn first_bit(&self, plane: usize, point: Point) -> usize {
+        bit(self.orders[plane], self.values[1 - plane].len(), self.seats(plane, point), 0)
     }
 
-    /// Visits the bits of the cycle through `point`. There are several where the lane's cycle is short.
+    /// Visits all of them. There are several where the lane's cycle is short.
     #[inline(always)]
     pub(super) fn bits(&self, plane: usize, point: Point, mut visit: impl FnMut(usize)) {
-        let (lane, line) = self.seats(plane, point);
-        let mut further = 0;
-        while further < self.orders[plane] {
-            visit(self.bit(plane, lane, line, further));
-            further += lane.length();
+        let (seats, order) = (self.seats(plane, point), self.orders[plane]);
+        for further in (0..order).step_by(seats.0.length()) {
+            visit(bit(order, self.values[1 - plane].len(), seats, further));
         }
     }
 
     #[inline(always)]
-    pub(super) fn seats(&self, plane: usize, point: Point) -> (Seat, Seat) {
+    fn seats(&self, plane: usize, point: Point) -> (Seat, Seat) {
         (
             self.values[plane].seats[point[plane]][0],
             self.values[1 - plane].seats[point[1 - plane]][1],
         )
+    }
+
+    /// The positions whose [`Self::first_bit`] in the first plane is `bit`.
+    #[inline(always)]
+    pub(super) fn own_points(&self, bit: usize) -> impl Iterator<Item = Point> {
+        let length = |point: &Point| self.values[0].seats[point[0]][0].length();
+        self.points(0, bit).enumerate().take_while(move |it| it.0 < length(&it.1)).map(|it| it.1)
     }
 
     /// Puts the bits in each plane of the marks that have these `codes` into `bits`.

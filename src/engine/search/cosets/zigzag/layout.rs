@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 use puzzengine_model::{Arrival, Slot, Transformation};
 
-use crate::cosets::marks::{Pair, Pairing};
+use crate::cosets::marks::Batch;
 use crate::cosets::subgroup::Subgroup;
 use crate::engines::{VectorPath, power_families};
 use crate::keys::Packing;
@@ -19,8 +19,8 @@ const MAX_KINDS: u64 = 13;
 const MAX_CODES: u64 = 1 << 18;
 pub(super) const MAX_ORDER: usize = 15;
 
-/// For each side, the piece in each slot of its component.
-pub(in crate::cosets) type Spread = [[u8; LANES]; 2];
+/// The piece in each slot of the first side's component, plus 16 times that in the second's.
+pub(in crate::cosets) type Spread = [u8; LANES];
 /// For each lane, where an opening takes its slot: that of the first side, plus 16 times the second's.
 pub(in crate::cosets) type Shuffle = [u8; LANES];
 /// For each side, the codes of its halves.
@@ -96,11 +96,10 @@ impl Layout {
     }
 
     pub(in crate::cosets) fn spread(&self, packing: &Packing, key: &[u64]) -> Spread {
-        self.sides.each_ref().map(|side| {
-            std::array::from_fn(|nth| {
-                side.component.get(nth).map_or(0, |&it| packing.code(key, it) as u8)
-            })
-        })
+        let piece = |side: &Side, nth: usize| {
+            side.component.get(nth).map_or(0, |&it| packing.code(key, it) as u8)
+        };
+        std::array::from_fn(|nth| piece(&self.sides[0], nth) | piece(&self.sides[1], nth) << 4)
     }
 
     pub(in crate::cosets) fn shuffle(&self, arrivals: &[Arrival]) -> Shuffle {
@@ -115,27 +114,22 @@ impl Layout {
     }
 
     /// Puts the codes of each pair's mark into `codes`.
-    pub(super) fn read(
-        &self,
-        pairing: &Pairing,
-        pairs: &[Pair],
-        path: VectorPath,
-        codes: &mut Vec<Codes>,
-    ) {
-        let (spreads, shuffles) = (&pairing.sphere.spreads, &pairing.openings.shuffles);
+    pub(super) fn read(&self, batch: &Batch, path: VectorPath, codes: &mut Vec<Codes>) {
+        let (spreads, shuffles, pairs) =
+            (&batch.chosen.spreads, &batch.openings.shuffles, batch.pairs);
         codes.resize(pairs.len(), Codes::default());
         #[cfg(target_arch = "x86_64")]
         if path != VectorPath::PORTABLE {
             // SAFETY: every other path has AVX2.
-            return unsafe { self.read_with_avx2(spreads, shuffles, pairs, codes) };
+            return unsafe { self.read_with_avx2(batch, codes) };
         }
         let _ = path;
         for (codes, pair) in codes.iter_mut().zip(pairs) {
             let (spread, shuffle) =
                 (&spreads[pair.position as usize], &shuffles[pair.opening as usize]);
             *codes = [0, 1].map(|side| {
-                self.sides[side]
-                    .codes(|lane| spread[side][usize::from(shuffle[lane] >> (4 * side) & 15)])
+                let nibble = |byte: u8| byte >> (4 * side) & 15;
+                self.sides[side].codes(|lane| nibble(spread[usize::from(nibble(shuffle[lane]))]))
             });
         }
     }
@@ -143,13 +137,7 @@ impl Layout {
     /// One shuffle undoes the opening, and three multiplications join the digits by twos.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn read_with_avx2(
-        &self,
-        spreads: &[Spread],
-        shuffles: &[Shuffle],
-        pairs: &[Pair],
-        codes: &mut [Codes],
-    ) {
+    fn read_with_avx2(&self, batch: &Batch, codes: &mut [Codes]) {
         use std::arch::x86_64::*;
 
         use bytemuck::cast;
@@ -164,10 +152,18 @@ impl Layout {
             cast(self.sides.each_ref().map(|side| [[1, side.kinds.pow(digits) as u16]; 4]))
         });
         let (shifts, nibble): (__m256i, _) = (cast([0u64, 0, 4, 4]), _mm256_set1_epi8(15));
-        for (codes, pair) in codes.iter_mut().zip(pairs) {
-            let shuffle = _mm256_broadcastsi128_si256(cast(shuffles[pair.opening as usize]));
-            let shuffle = _mm256_and_si256(_mm256_srlv_epi64(shuffle, shifts), nibble);
-            let pieces = _mm256_shuffle_epi8(cast(spreads[pair.position as usize]), shuffle);
+        let both = |bytes: [u8; LANES]| {
+            _mm256_and_si256(
+                _mm256_srlv_epi64(_mm256_broadcastsi128_si256(cast(bytes)), shifts),
+                nibble,
+            )
+        };
+        let (spreads, shuffles) = (&batch.chosen.spreads[..], &batch.openings.shuffles[..]);
+        for (codes, pair) in codes.iter_mut().zip(batch.pairs) {
+            let pieces = _mm256_shuffle_epi8(
+                both(spreads[pair.position as usize]),
+                both(shuffles[pair.opening as usize]),
+            );
             let quarters = _mm256_madd_epi16(_mm256_maddubs_epi16(pieces, bytes), twos);
             let halves = _mm256_madd_epi16(_mm256_packus_epi32(quarters, quarters), fours);
             *codes = cast(_mm256_castsi256_si128(_mm256_permute4x64_epi64::<0b1000>(halves)));

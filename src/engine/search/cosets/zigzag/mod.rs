@@ -12,17 +12,17 @@ mod values;
 
 pub(super) use layout::{Layout, Shuffle, Spread};
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 use puzzengine_model::{Control, Position, Stop};
 
-use super::marks::{Marks, Pair, Pairing};
-use super::{Board, Coset, Left};
+use super::board::visit_left;
+use super::marks::{Batch, Marks};
+use super::{Board, Coset};
 use crate::engines::VectorPath;
 use crate::keys::Packing;
 use crate::problem::Problem;
 use crate::store::{Words, prefetch};
-use grid::{Grid, LINE, Point};
+use grid::{Grid, LINE};
 use scatter::Scatter;
 use values::{MAX_VALUES, Values};
 
@@ -42,10 +42,12 @@ pub(super) struct Zigzag<'a> {
     marks: &'a Marks<'a>,
     grid: Grid,
     /// For each move, the cycles that have a position of an earlier level.
-    planes: [Words; 2],
+    planes: [&'a mut [u64]; 2],
     /// The first plane, as it was at some earlier level.
-    spare: Words,
-    buckets: [Words; 2],
+    spare: &'a mut [u64],
+    buckets: [&'a mut [u64]; 2],
+    /// What the marks so far would make of the present level, if no two sequences met.
+    cover: f64,
     /// The bits that the last level has set, while those are few.
     newest: Option<[Vec<usize>; 2]>,
     path: VectorPath,
@@ -70,18 +72,23 @@ impl<'a> Zigzag<'a> {
         problem: &Problem,
         layout: &'a Layout,
         (coset, marks): (&'a Coset, &'a Marks<'a>),
-        path: VectorPath,
-        control: &'a Control,
+        memory: &'a mut Option<Words>,
+        (path, control): (VectorPath, &'a Control),
     ) -> Result<Self, Stop> {
         let (start, reduced) = (&coset.position, &problem.reduced);
         let packing = Packing::new(&reduced.coloring, &reduced.components);
         let values = [0, 1].map(|side| Values::new(layout, side, &packing, start));
         let grid = Grid::new(values, layout.moves.each_ref().map(|it| it.1));
-        let plane = |plane| Words::zeroed(grid.words(plane)).ok_or(Stop::OutOfMemory);
-        let (planes, spare, newest) = ([plane(0)?, plane(1)?], plane(0)?, Some(Default::default()));
-        let bucket =
-            |plane| Words::zeroed(Scatter::words(grid.words(plane))).ok_or(Stop::OutOfMemory);
-        let buckets = [bucket(0)?, bucket(1)?];
+        let [first, second] = [0, 1].map(|plane| grid.words(plane));
+        let sizes = [first, second, first, Scatter::words(first), Scatter::words(second)];
+        match memory.take().filter(|used| used.len() >= sizes.iter().sum()) {
+            Some(used) => memory.insert(used)[..2 * first + second].fill(0),
+            None => *memory = Words::zeroed(sizes.iter().sum()),
+        }
+        let mut rest = &mut memory.as_mut().ok_or(Stop::OutOfMemory)?[..];
+        let [first, second, spare, buckets @ ..] =
+            sizes.map(|size| rest.split_off_mut(..size).expect("there is room for all"));
+        let (planes, newest) = ([first, second], Some(Default::default()));
         Ok(Self {
             layout,
             packing,
@@ -91,6 +98,7 @@ impl<'a> Zigzag<'a> {
             planes,
             spare,
             buckets,
+            cover: 0.0,
             newest,
             path,
             control,
@@ -102,12 +110,6 @@ impl<'a> Zigzag<'a> {
         (self.planes[0].len() + self.planes[1].len()) * 32 / LIST_RATIO + 64
     }
 
-    fn has(&self, plane: usize, point: Point) -> bool {
-        let (lane, line) = self.grid.seats(plane, point);
-        let bit = self.grid.bit(plane, lane, line, 0);
-        self.planes[plane][bit / 64] >> (bit % 64) & 1 == 1
-    }
-
     /// Adds the cycles that meet one of the `newest`.
     fn spread(&mut self, newest: [Vec<usize>; 2]) -> [Vec<usize>; 2] {
         [0, 1].map(|plane| {
@@ -115,16 +117,20 @@ impl<'a> Zigzag<'a> {
             for point in newest[1 - plane].iter().flat_map(|&it| self.grid.points(1 - plane, it)) {
                 self.grid.bits(plane, point, |bit| bits.push(bit));
             }
-            keep_new(&mut self.planes[plane], &mut bits);
+            keep_new(self.planes[plane], &mut bits);
             bits
         })
     }
 
     /// The missing cycles of `plane` that meet one of the other, if few are missing.
     fn fill_in(&self, plane: usize) -> Option<Vec<usize>> {
-        let (words, most) = (&self.planes[plane], self.few() / SAMPLED_LINES);
+        let (words, most) = (&*self.planes[plane], self.few() / SAMPLED_LINES);
         let is_few = self.grid.missing(plane, words, SAMPLED_LINES).nth(most).is_none();
-        let meets = |&bit: &usize| self.grid.points(plane, bit).any(|it| self.has(1 - plane, it));
+        let meets = |&bit: &usize| {
+            self.grid
+                .points(plane, bit)
+                .any(|it| has(self.planes[1 - plane], self.grid.first_bit(1 - plane, it)))
+        };
         is_few.then(|| self.grid.missing(plane, words, 1).filter(meets).collect())
     }
 
@@ -149,28 +155,34 @@ impl<'a> Zigzag<'a> {
     /// Adds the cycles of the marks of `level`.
     fn mark(&mut self, level: usize) -> Result<(), Stop> {
         let few = self.few();
-        let Self { layout, marks, grid, planes, buckets, newest, path, control, .. } = self;
+        let Self { layout, marks, grid, planes, buckets, cover, newest, path, control, .. } = self;
+        *cover *= grid.orders.iter().map(|&order| (order - 1) as f64).product::<f64>().sqrt();
+        let ample = marks.ample.filter(|_| level == marks.depth).unwrap_or(f64::INFINITY);
         let (mut codes, mut points, mut bits) = (Vec::new(), Vec::new(), Default::default());
-        let mut locate = |pairing: &Pairing, pairs: &[Pair], bits: &mut [Vec<usize>; 2]| {
-            layout.read(pairing, pairs, *path, &mut codes);
+        let mut locate = |batch: &Batch, bits: &mut [Vec<usize>; 2]| {
+            layout.read(batch, *path, &mut codes);
             grid.locate(&codes, &mut points, bits);
+            *cover += batch.pairs.len() as f64;
+            *cover < ample
         };
         newest.take_if(|lists| lists.iter().any(|it| it.len() > few));
         if newest.is_some() {
-            return marks.pairs(level, *path, control, &mut |pairing, pairs| {
-                locate(pairing, pairs, &mut bits);
+            return marks.pairs(level, *path, control, &mut |batch| {
+                let wants_more = locate(batch, &mut bits);
                 for (plane, bits) in bits.iter_mut().enumerate() {
-                    keep_new(&mut planes[plane], bits);
+                    keep_new(planes[plane], bits);
                     newest.iter_mut().for_each(|lists| lists[plane].extend(&*bits));
                 }
                 newest.take_if(|lists| lists[0].len() > few);
+                wants_more
             });
         }
         let mut scatters =
             planes.iter_mut().zip(buckets).map(|(plane, it)| Scatter::new(plane, it)).collect_vec();
-        marks.pairs(level, *path, control, &mut |pairing, pairs| {
-            locate(pairing, pairs, &mut bits);
+        marks.pairs(level, *path, control, &mut |batch| {
+            let wants_more = locate(batch, &mut bits);
             scatters.iter_mut().zip(&bits).for_each(|(scatter, bits)| scatter.set_all(bits));
+            wants_more
         })
     }
 }
@@ -200,31 +212,44 @@ impl Board for Zigzag<'_> {
         self.mark(before)
     }
 
-    fn left(&self, counted: usize, listed: usize) -> Left {
-        let cycles = self.grid.missing(0, &self.planes[0], 1);
-        let points = cycles.flat_map(|bit| self.grid.points(0, bit)).filter(|&it| !self.has(1, it));
-        let mut found = IndexSet::<Point, rustc_hash::FxBuildHasher>::default();
-        for point in points {
-            if found.len() == counted {
-                break;
+    fn left(&self, most: usize, some: usize, visit: &mut dyn FnMut(Position, bool)) -> bool {
+        let missing = |count: usize| {
+            let (mut cycles, mut found) = (self.grid.missing(0, self.planes[0], 1), Vec::new());
+            let (mut points, mut bits) = (Vec::new(), Vec::new());
+            while found.len() < count {
+                points.clear();
+                cycles
+                    .by_ref()
+                    .take(DELAY)
+                    .for_each(|bit| points.extend(self.grid.own_points(bit)));
+                if points.is_empty() {
+                    break;
+                }
+                bits.clear();
+                bits.extend(points.iter().map(|&point| self.grid.first_bit(1, point)));
+                bits.iter()
+                    .for_each(|bit| prefetch(self.planes[1].as_ptr().wrapping_add(bit / 64)));
+                let lacking = points.iter().zip(&bits).filter(|it| !has(self.planes[1], *it.1));
+                found.extend(lacking.map(|it| it.0.map(|value| value as u32)));
             }
-            found.insert(point);
-        }
-        let position = |point: &Point| {
+            found
+        };
+        let position = |point: [u32; 2]| {
             let mut position = self.start.clone();
-            for ((side, values), &value) in
+            for ((side, values), value) in
                 self.layout.sides.iter().zip(&self.grid.values).zip(point)
             {
                 for (lane, slot) in side.lanes() {
                     position.pieces[slot.index()] =
-                        self.packing.decode(slot, values.pieces[value][lane].into());
+                        self.packing.decode(slot, values.pieces[value as usize][lane].into());
                 }
             }
             position
         };
-        Left {
-            count: found.len(),
-            positions: found.iter().take(listed).map(position).collect_vec(),
-        }
+        visit_left((most, some), missing, position, visit)
     }
+}
+
+fn has(words: &[u64], bit: usize) -> bool {
+    words[bit / 64] >> (bit % 64) & 1 == 1
 }

@@ -1,6 +1,6 @@
 //! Sets very many bits all over a plane, without waiting for memory at each.
 
-use crate::store::{Words, prefetch};
+use crate::store::prefetch;
 
 /// A region's bits stay in the last-level cache while its bucket is emptied.
 const REGION_BITS: usize = 1 << 24;
@@ -28,7 +28,7 @@ impl<'a> Scatter<'a> {
         (OFFSETS_PER_WORD * words.min(REGION_BITS / 64)).next_multiple_of(2) + LINE_OFFSETS
     }
 
-    pub(super) fn new(plane: &'a mut [u64], buckets: &'a mut Words) -> Self {
+    pub(super) fn new(plane: &'a mut [u64], buckets: &'a mut [u64]) -> Self {
         let (regions, bucket) = (plane.len().div_ceil(REGION_BITS / 64), Self::bucket(plane.len()));
         let cursors = (0..regions).map(|region| (region * bucket, (region + 1) * bucket)).collect();
         Self { plane, offsets: bytemuck::cast_slice_mut(buckets), bucket, cursors }
