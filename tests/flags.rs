@@ -17,13 +17,14 @@ const FILES: [(&str, &str); 3] = [
 ];
 
 /// A call of each command. A new command fails the test until it has one here.
-const CALLS: [&[&str]; 20] = [
+const CALLS: [&[&str]; 21] = [
     &["check", "p.puz"],
     &["explain", "p.puz", "A2 B"],
     &["convert", "p.puz", "--to=tws"],
     &["graph", "p.puz"],
     &["count", "p.puz"],
     &["analyze", "p.puz"],
+    &["diameter", "p.puz"],
     &["solve", "p.puz", "--scramble=A B A2 B"],
     &["cache"],
     &["method", "p.puz"],

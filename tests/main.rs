@@ -10,6 +10,7 @@ mod cli;
 mod common;
 mod count_classes;
 mod count_large;
+mod diameter;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]

@@ -53,7 +53,7 @@ pub(super) fn visit_left<T>(
     is_all
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BoardKind {
     /// A bit for each cycle of two moves.
     Zigzag,

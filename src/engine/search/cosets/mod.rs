@@ -46,11 +46,12 @@ pub const MAX_COSETS: u64 = 1 << 20;
 const SAMPLED_POSITIONS: usize = 4;
 /// The cosets of so many subgroups are listed before the search for one is given up.
 const MAX_LISTINGS: usize = 4;
-/// The shares of the memory that the boards, the marks, the list of cosets and the positions that are
-/// left may take. The solver has the rest.
+/// The share of the memory that the list of cosets may take.
+const LIST_SHARE: f64 = 0.4;
+/// Of the rest, those of the boards, the marks and the positions that are left. The solver has what
+/// they do not need.
 const BOARD_SHARE: f64 = 0.5;
 const MARK_SHARE: f64 = 0.25;
-const LIST_SHARE: f64 = 0.1;
 const LEFT_SHARE: f64 = 0.05;
 
 /// The cosets of one subgroup, with all that it takes to cover them.
@@ -134,8 +135,9 @@ impl<'a> Cosets<'a> {
     }
 
     fn of(job: &'a Job, subgroup: Subgroup, control: &Control) -> Result<Self, NoCosets> {
-        let (problem, room) = (job.problem(), share(control, BOARD_SHARE));
         let list = CosetList::new(job, &subgroup, &control.with_room(share(control, LIST_SHARE)))?;
+        let control = &control.less(list.bytes);
+        let (problem, room) = (job.problem(), share(control, BOARD_SHARE));
         let boards = Boards::new(problem, &subgroup);
         let largest = list.classes.iter().max_by_key(|it| it.size).expect("there is a goal");
         let choice = boards.choices(problem, largest, room).next();

@@ -197,6 +197,8 @@ impl<'a> Record<'a> {
             let mut all = findings.entries.iter_mut();
             match all.find_map(|(subgroup, entries)| Some((self.entry(subgroup, line)?, entries))) {
                 Some((entry, entries)) => entries.push(entry),
+                // A run that was killed may have left half a line, which claims nothing.
+                None if !line.ends_with('}') => {}
                 None => findings.damaged.push(format!("{name}:{number}")),
             }
         }
@@ -282,7 +284,7 @@ impl<'a> Record<'a> {
             terms: self.terms.clone(),
             subgroup: subgroup.to_vec(),
         };
-        // A run that was killed may have left half a line.
+        // The last line may have no end.
         let gap = if file.metadata()?.len() > 0 { "\n" } else { "" };
         file.write_all(format!("{gap}{}", line(&header, 0)).as_bytes()).map(|()| file)
     }

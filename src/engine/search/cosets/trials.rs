@@ -1,32 +1,36 @@
-//! Holds every kind of board to a plain search.
+//! Holds the list of cosets and every kind of board to a plain search.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use puzzengine_model::{Control, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BoardKind, Cosets};
+use super::{Board, BoardKind, Coset, Cosets};
 use crate::engines::VectorPath;
 use crate::problem::{Moves, Problem};
 
-/// The least cost of each position that `moves` take to one of `starts`, which have a cost already.
-fn plain_costs(
-    problem: &Problem,
-    moves: &Moves,
-    starts: impl Iterator<Item = (Position, usize)>,
-) -> FxHashMap<Position, usize> {
+type Costs = FxHashMap<Position, usize>;
+
+/// The least cost, up to `most`, of each position that `moves` take to one of `starts`, which have a
+/// cost already.
+fn plain_costs(problem: &Problem, moves: &Moves, starts: Costs, most: usize) -> Costs {
     let (coloring, undoing) = (&problem.reduced.coloring, moves.clone().inverse());
-    let (mut open, mut costs) =
-        (std::collections::BTreeMap::<usize, Vec<Position>>::new(), FxHashMap::default());
-    starts.for_each(|(position, cost)| open.entry(cost).or_default().push(position));
+    let (mut open, mut costs) = (BTreeMap::<usize, Vec<Position>>::new(), Costs::default());
+    starts.into_iter().for_each(|(position, cost)| open.entry(cost).or_default().push(position));
     while let Some((cost, positions)) = open.pop_first() {
-        for position in
-            positions.into_iter().filter(|it| !costs.contains_key(it)).unique().collect_vec()
-        {
-            for (term, effect) in undoing.effects.iter().enumerate() {
+        for position in positions {
+            if costs.contains_key(&position) {
+                continue;
+            }
+            for (term, effect) in
+                undoing.effects.iter().enumerate().filter(|it| cost + moves.cost(it.0) <= most)
+            {
                 let before = coloring.canonical(coloring.apply(&position, effect));
-                open.entry(cost + moves.cost(term)).or_default().push(before);
+                open.entry(cost + moves.cost(term))
+                    .or_default()
+                    .extend(Some(before).filter(|it| !costs.contains_key(it)));
             }
             costs.insert(position, cost);
         }
@@ -34,68 +38,82 @@ fn plain_costs(
     costs
 }
 
-/// Checks the list, and what each board leaves of some cosets at each level, with the marks of each of
-/// `depths`. Gives the kinds of board that were tried.
-pub fn assert_boards_agree(cosets: &mut Cosets, depths: &[usize]) -> Vec<BoardKind> {
-    let problem = cosets.problem;
-    let distances =
-        plain_costs(problem, &problem.metrics[0], problem.goals.iter().map(|it| (it.clone(), 0)));
-    let by_class = distances.keys().counts_by(|position| cosets.class_of(position).unwrap());
-    let sizes = cosets.classes().iter().map(|it| (it.size * it.copies) as usize);
-    assert_eq!(by_class, sizes.enumerate().collect());
+fn distances(problem: &Problem, most: usize) -> Costs {
+    plain_costs(
+        problem,
+        &problem.metrics[0],
+        problem.goals.iter().map(|it| (it.clone(), 0)).collect(),
+        most,
+    )
+}
 
-    let costs = cosets.terms().iter().map(|&term| problem.metrics[0].cost(term) as u32).collect();
-    let (moves, mut tried) =
-        (Moves::with_costs(cosets.subgroup.effects.clone(), costs), Vec::new());
-    for (nth, &depth) in depths.iter().enumerate() {
-        assert_eq!(cosets.deepest(f64::INFINITY, depth), Ok(depth));
-        let coset = &cosets.classes()[(cosets.classes().len() - 1) * (nth + 1) / depths.len()];
+/// Each class must have as many positions as it says, and with the distances of its own coset.
+pub fn assert_classes_agree(cosets: &Cosets) {
+    let (problem, all) = (cosets.problem, distances(cosets.problem, usize::MAX));
+    let by_class =
+        all.iter().map(|(it, &distance)| (cosets.class_of(it).unwrap(), distance)).counts();
+    let of_class = |(class, coset): (usize, &Coset)| {
         assert_eq!(coset.way.position(problem), coset.position);
-        let all = plain_costs(problem, &moves, [(coset.position.clone(), 0)].into_iter());
-        let marked = all.keys().map(|it| (it.clone(), distances[it])).filter(|it| it.1 <= depth);
-        let reached = plain_costs(problem, &moves, marked);
-        let last = reached.values().copied().fold(depth + 1, usize::max);
-        let marks = cosets.marker.marks(problem, &cosets.subgroup, coset, depth);
-        let kinds = [BoardKind::Zigzag, BoardKind::Matrix, BoardKind::Planes, BoardKind::Keys];
-        let choices =
-            kinds.into_iter().filter_map(|it| cosets.boards.choice(it, problem, coset, 1 << 30));
-        for choice in choices {
-            for path in VectorPath::all() {
-                let means = (path, &Control::default());
-                let watched = cosets.boards.spread(
-                    problem,
-                    &choice,
-                    (coset, &marks),
-                    means,
-                    &mut |level, board| {
-                        let mut left = Vec::new();
-                        assert!(board.left(usize::MAX, 0, &mut |position, _| left.push(position)));
-                        let expected =
-                            all.keys().filter(|it| reached.get(*it).is_none_or(|&it| it > level));
-                        let (found, expected): (FxHashSet<_>, FxHashSet<_>) =
-                            (left.iter().collect(), expected.collect());
-                        assert_eq!(
-                            left.len(),
-                            expected.len(),
-                            "{:?}, depth {depth}, level {level}",
-                            choice.kind
-                        );
-                        assert!(
-                            found == expected,
-                            "{:?}, depth {depth}, level {level}",
-                            choice.kind
-                        );
-                        if level < last {
-                            ControlFlow::Continue(())
-                        } else {
-                            ControlFlow::Break(())
-                        }
-                    },
-                );
-                assert_eq!(watched, Ok(()));
-            }
-            tried.push(choice.kind);
-        }
+        let own = members(cosets, coset).0.into_keys().counts_by(|position| all[&position]);
+        assert_eq!(own.values().sum::<usize>() as u64, coset.size);
+        own.into_iter()
+            .map(move |(distance, count)| ((class, distance), count * coset.copies as usize))
+            .collect_vec()
+    };
+    assert_eq!(by_class, cosets.classes().iter().enumerate().flat_map(of_class).collect());
+}
+
+/// Those of `coset`, and the subgroup's terms.
+fn members(cosets: &Cosets, coset: &Coset) -> (Costs, Moves) {
+    let costs =
+        cosets.terms().iter().map(|&term| cosets.problem.metrics[0].cost(term) as u32).collect();
+    let moves = Moves::with_costs(cosets.subgroup.effects.clone(), costs);
+    (
+        plain_costs(
+            cosets.problem,
+            &moves,
+            Costs::from_iter([(coset.position.clone(), 0)]),
+            usize::MAX,
+        ),
+        moves,
+    )
+}
+
+/// Checks what each board leaves of a `class` at each level, with the marks within `depth`. Gives the
+/// kinds of board that suit it.
+pub fn assert_boards_agree(cosets: &mut Cosets, class: usize, depth: usize) -> Vec<BoardKind> {
+    assert_eq!(cosets.deepest(f64::INFINITY, depth), Ok(depth));
+    let (problem, coset) = (cosets.problem, &cosets.classes()[class]);
+    let ((all, moves), mut marked) = (members(cosets, coset), distances(problem, depth));
+    marked.retain(|position, _| all.contains_key(position));
+    let reached = plain_costs(problem, &moves, marked, usize::MAX);
+    let last = reached.values().copied().fold(depth + 1, usize::max);
+    let marks = cosets.marker.marks(problem, &cosets.subgroup, coset, depth);
+    let kinds = [BoardKind::Zigzag, BoardKind::Matrix, BoardKind::Planes, BoardKind::Keys];
+    let choices = kinds
+        .into_iter()
+        .filter_map(|it| cosets.boards.choice(it, problem, coset, 1 << 30))
+        .collect_vec();
+    for (choice, path) in choices.iter().cartesian_product(VectorPath::all()) {
+        let watch = &mut |level: usize, board: &dyn Board| {
+            let (mut left, case) = (FxHashSet::default(), (choice.kind, path, depth, level));
+            let is_left = |it: &Position| {
+                all.contains_key(it) && reached.get(it).is_none_or(|&it| it > level)
+            };
+            let expected = all.len() - reached.values().filter(|&&it| it <= level).count();
+            assert!(
+                board.left(expected, 0, &mut |it, _| assert!(
+                    is_left(&it) && left.insert(it),
+                    "{case:?}"
+                )),
+                "{case:?}"
+            );
+            assert_eq!(left.len(), expected, "{case:?}");
+            assert!(expected == 0 || !board.left(expected - 1, 0, &mut |_, _| {}), "{case:?}");
+            if level < last { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let means = (path, &Control::default());
+        assert_eq!(cosets.boards.spread(problem, choice, (coset, &marks), means, watch), Ok(()));
     }
-    tried
+    choices.iter().map(|choice| choice.kind).collect()
 }

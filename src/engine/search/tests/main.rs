@@ -3,6 +3,7 @@
 //! As unit tests, these would have all of the engines optimised a second time.
 
 mod analysis;
+mod cosets;
 mod frontier;
 mod graph;
 mod irregular;

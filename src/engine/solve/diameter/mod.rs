@@ -210,12 +210,10 @@ pub fn forecast(puzzle: &Puzzle, request: &Request) -> Result<Forecast, Diameter
         if is_free && setting.table_fits() {
             return table(Place::Memory);
         }
-        match Proof::new(setting, &findings, false)
-            .and_then(|it| it.forecast(is_free && setting.has_disk()))
-        {
+        match Proof::new(setting, &findings, false).and_then(|it| it.forecast(is_free)) {
             Ok(Some(forecast)) => Ok(forecast),
             Ok(None) | Err(DiameterError::NoSubgroup | DiameterError::Blocked) if is_free => {
-                table(setting.last_resort())
+                table(if setting.has_disk() { Place::Disk } else { Place::Nowhere })
             }
             Ok(None) => Err(DiameterError::NoSubgroup),
             Err(error) => Err(error),
@@ -248,26 +246,32 @@ impl Setting<'_> {
             ));
         }
         let is_free = self.is_free(&findings);
-        if is_free && self.table_fits() {
-            let bounds = self.by_table(Place::Memory)?;
-            if !self.agree(bounds.lacks_room()) {
-                return Ok(bounds);
+        let is_final =
+            |table: &Option<Bounds>| self.agree(table.as_ref().is_some_and(|it| !it.lacks_room()));
+        let mut table =
+            if is_free && self.table_fits() { self.by_table(Place::Memory)? } else { None };
+        let mut is_poor = false;
+        if !is_final(&table) {
+            match self.by_cosets(&findings, is_free) {
+                Ok(Some(bounds)) => return Ok(bounds),
+                Ok(None) => is_poor = true,
+                Err(DiameterError::NoSubgroup | DiameterError::Blocked) if is_free => {}
+                Err(error) => return Err(error),
+            }
+            if self.has_disk() {
+                table = self.by_table(Place::Disk)?.or(table);
             }
         }
-        let is_poor = match self.by_cosets(&findings, is_free && self.has_disk()) {
-            Ok(Some(bounds)) => return Ok(bounds),
-            Ok(None) => true,
-            Err(DiameterError::NoSubgroup | DiameterError::Blocked) if is_free => false,
-            Err(error) => return Err(error),
+        let bounds = match is_final(&table) {
+            false if is_poor => self.by_cosets(&findings, false)?,
+            false if table.is_none() => self.by_table(Place::Nowhere)?,
+            _ => table,
         };
-        let bounds = self.by_table(self.last_resort())?;
-        match is_poor && self.agree(bounds.lacks_room()) {
-            true => Ok(self.by_cosets(&findings, false)?.unwrap_or(bounds)),
-            false => Ok(bounds),
-        }
+        Ok(bounds.expect("the last way gives up for nothing"))
     }
 
-    /// If it `may_give_up`, it does so when the first cosets stay far above the lower bound.
+    /// If it `may_give_up`, it does so when the first cosets stay far above the lower bound, and a
+    /// table could go to disk.
     fn by_cosets(
         &self,
         findings: &Findings,

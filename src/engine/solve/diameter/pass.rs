@@ -121,6 +121,9 @@ impl Proof<'_> {
         pass: &mut Pass,
         entries: &mut Vec<Entry>,
     ) -> Result<(), DiameterError> {
+        if pass.waiting.is_empty() {
+            return Ok(());
+        }
         let (marking, effort) = (self.marking(pass)?, pass.effort);
         let (lanes, mut classes) = (self.cosets.lanes(), Vec::new());
         while classes.len() < pass.each * lanes

@@ -175,7 +175,7 @@ impl<'a> Proof<'a> {
                 (waiting(&pass), self.open().map(|it| (it, self.ledger.bound(it))).collect_vec());
             loop {
                 let batch = self.batch(&mut pass, &mut entries);
-                if std::mem::take(&mut may_give_up) && self.setting.agree(self.is_poor(&pass)) {
+                if std::mem::take(&mut may_give_up) && self.is_poor(&pass) {
                     return self.setting.agree_on(batch).map(|()| Ending::Poor);
                 }
                 self.publish(std::mem::take(&mut entries))?;
@@ -205,8 +205,10 @@ impl<'a> Proof<'a> {
         Ok(Ending::Met)
     }
 
+    /// Whether a table on disk is the better way, after the first batch of `pass`.
     pub(super) fn is_poor(&self, pass: &Pass) -> bool {
-        pass.gap.is_some_and(|gap| gap > POOR_GAP * self.setting.job.problem().greatest_cost())
+        let most = POOR_GAP * self.setting.job.problem().greatest_cost();
+        self.setting.agree(pass.gap.is_some_and(|gap| gap > most)) && self.setting.has_disk()
     }
 
     /// Lets all ranks learn each one's `entries`, and the first one record them.

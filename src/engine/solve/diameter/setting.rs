@@ -1,19 +1,22 @@
 //! What all ways to a diameter share: the puzzle, the ranks and the folders.
 
-use std::path::PathBuf;
+use std::env::temp_dir;
 
 use itertools::Itertools;
-use num_traits::ToPrimitive;
 use puzzengine_model::{Control, Event, Metric, Puzzle, Stop};
 use puzzengine_search::analysis::{AnalysisError, AnalysisOptions, Job, Table, analyze, parts};
 use puzzengine_search::cosets::{Findings, Record};
-use puzzengine_search::engines::Storage;
-use puzzengine_search::store::{Alone, Exchange, StorageError, free_bytes};
+use puzzengine_search::engines::{Storage, Streaming};
+use puzzengine_search::plan::{Engine, Plan, Room};
+use puzzengine_search::store::{Alone, Exchange, StorageError, fingerprint, free_bytes};
 
 use super::{Bounds, DiameterError, Request};
 
-/// Unless a folder is named, no table of more positions goes to disk. It takes a few gigabytes.
-const MAX_TEMPORARY_POSITIONS: u64 = 30_000_000_000;
+/// Unless a folder is named, no larger table goes to disk, nor one that would take half of what is free.
+const MAX_TEMPORARY_BYTES: u64 = 8 << 30;
+/// However little memory is allowed, cosets and tables on disk may take this much. Little could be done
+/// in less.
+const LEAST_ROOM: u64 = 12 << 20;
 
 pub(super) struct Setting<'a> {
     /// The one on which the metric is true.
@@ -24,6 +27,8 @@ pub(super) struct Setting<'a> {
     pub storage: Storage<'a>,
     /// It has the memory of the rank that has least, so that all choose alike.
     pub control: Control,
+    /// What a table in memory may take.
+    room: u64,
 }
 
 /// Where a table's levels are kept.
@@ -31,6 +36,8 @@ pub(super) struct Setting<'a> {
 pub(super) enum Place {
     Memory,
     Disk,
+    /// It does not fit, and only its first levels are found.
+    Nowhere,
 }
 
 impl<'a> Setting<'a> {
@@ -43,34 +50,18 @@ impl<'a> Setting<'a> {
         let (puzzle, options) = parts(puzzle, &request.analysis)?.remove(0);
         let (metric, job) =
             (options.chosen_metrics(&puzzle)?[0], Job::all(&puzzle, &options)?.remove(0));
-        let asked = (
-            job.problem().fingerprint() as u64,
-            request.by_cosets.into(),
-            request.part.unwrap_or_default(),
-        );
-        let own = [
-            asked.0,
-            asked.1,
-            asked.2.0 as u64,
-            asked.2.1 as u64,
-            options.limits().room_among(ranks.neighbours()),
-        ];
-        let all = ranks.gather(own.into());
-        if !all.iter().map(|words| &words[..words.len() - 1]).all_equal() {
+        let (part, parts) = request.part.unwrap_or_default();
+        let flags = (request.by_cosets, options.checkpoint.is_some(), options.scratch.is_some());
+        let asked = fingerprint((job.problem().fingerprint(), (part, parts), flags)) as u64;
+        let all = ranks.gather(vec![asked, options.limits().room_among(ranks.neighbours())]);
+        if all.iter().any(|words| words[0] != asked) {
             let refusal = "the ranks differ in their puzzle or their flags; give all the same";
             return Err(StorageError::Refused(refusal.into()).into());
         }
-        let control = options
-            .limits()
-            .with_room(all.iter().filter_map(|it| it.last().copied()).min().unwrap_or(0));
-        work(&Setting {
-            puzzle: &puzzle,
-            metric,
-            job,
-            request,
-            storage: Storage::new(ranks),
-            control,
-        })
+        let room = all.iter().map(|words| words[1]).min().unwrap_or(0);
+        let (control, storage) =
+            (options.limits().with_room(room.max(LEAST_ROOM)), Storage::new(ranks));
+        work(&Setting { puzzle: &puzzle, metric, job, request, storage, control, room })
     }
 
     /// What the first rank says.
@@ -110,70 +101,67 @@ impl<'a> Setting<'a> {
     }
 
     pub(super) fn table_fits(&self) -> bool {
-        let (task, memory) = (self.job.task(&self.request.analysis), self.control.room());
-        self.agree(task.plans(None, memory).iter().any(|plan| task.may_fit(plan, memory)))
+        let task = self.job.task(&self.request.analysis);
+        self.agree(task.plans(None, self.room).iter().any(|plan| task.may_fit(plan, self.room)))
     }
 
-    /// Where a table would go that does not fit in memory.
-    fn disk(&self) -> Option<PathBuf> {
-        let AnalysisOptions { checkpoint, scratch, .. } = &self.request.analysis;
-        let is_modest = *self.job.positions() <= MAX_TEMPORARY_POSITIONS.into();
-        scratch.clone().or(checkpoint.clone()).or_else(|| is_modest.then(std::env::temp_dir))
-    }
-
-    /// Whether that may have room. Only the table's plan knows for sure.
+    /// Whether a table can go to disk. A folder that is named is tried however little room it has.
     pub(super) fn has_disk(&self) -> bool {
-        /// Symmetry and free terms can leave a byte for so many positions.
-        const POSITIONS_PER_BYTE: f64 = 256.0;
-        let positions = self.job.positions().to_f64().unwrap_or(f64::INFINITY);
-        let free = self.disk().and_then(|folder| free_bytes(&folder));
-        self.agree(free.is_some_and(|free| positions <= POSITIONS_PER_BYTE * free as f64))
-    }
-
-    /// In memory, a table that does not fit gives its first levels.
-    pub(super) fn last_resort(&self) -> Place {
-        if self.has_disk() { Place::Disk } else { Place::Memory }
+        let AnalysisOptions { checkpoint, scratch, .. } = &self.request.analysis;
+        let (memory, streaming) = (
+            self.control.room(),
+            Streaming::new(self.storage.ranks.ranks(), checkpoint.is_some(), true),
+        );
+        let most = match checkpoint.is_some() || scratch.is_some() {
+            true => u64::MAX,
+            false => MAX_TEMPORARY_BYTES.min(free_bytes(&temp_dir()).unwrap_or(0) / 2),
+        };
+        let fits = |plan: &Plan| {
+            plan.engine() == Engine::Matrix
+                && plan.cost.fits(memory)
+                && plan.cost.flow.disk_bytes <= most as f64
+        };
+        let plans = self
+            .job
+            .task(&self.request.analysis)
+            .plans(Some(Engine::Matrix), Room { memory, streaming });
+        self.agree(plans.iter().any(fits))
     }
 
     pub(super) fn table_options(&self, place: Place) -> AnalysisOptions {
         let mut options = self.request.analysis.clone();
+        let folder = options.scratch.take().or(options.checkpoint.clone()).unwrap_or_else(temp_dir);
         // Parts may share a folder, and each finds the whole table.
-        options.checkpoint.take_if(|_| self.request.part.is_some() || !self.job_may_end(place));
-        options.scratch =
-            self.disk().filter(|_| place == Place::Disk && options.checkpoint.is_none());
-        if !self.puzzle.rules.is_empty() && self.storage.ranks.neighbours() == 1 {
+        options.checkpoint.take_if(|_| self.request.part.is_some() || place == Place::Nowhere);
+        if place == Place::Disk {
+            options.scratch = options.checkpoint.is_none().then_some(folder);
+            options.control = self.control.clone();
+        } else if !self.puzzle.rules.is_empty() && self.storage.ranks.neighbours() == 1 {
             // Without a limit, a search that may not fit stops early.
             options.memory = Some(self.control.process_bytes());
         }
         options
     }
 
-    /// Whether the table in this `place` is worth a checkpoint.
-    fn job_may_end(&self, place: Place) -> bool {
-        place == Place::Disk || self.table_fits()
-    }
-
-    pub(super) fn by_table(&self, place: Place) -> Result<Bounds, DiameterError> {
+    /// `None` if the disk has no room for it.
+    pub(super) fn by_table(&self, place: Place) -> Result<Option<Bounds>, DiameterError> {
         let options = self.table_options(place);
-        if let Some(folder) = options
-            .scratch
-            .as_ref()
-            .or(options.checkpoint.as_ref())
-            .filter(|_| place == Place::Disk)
+        if let Some(folder) = options.scratch.as_ref().or(options.checkpoint.as_ref())
+            && place == Place::Disk
         {
-            let note =
-                format!("no subgroup serves, so the table's levels go to `{}`", folder.display());
-            self.control.tell(&Event::Note(note));
+            self.control.tell(&Event::Note(format!(
+                "no subgroup serves, so the table goes to `{}`",
+                folder.display()
+            )));
         }
         match analyze(self.puzzle, &options, self.storage.ranks) {
-            Err(AnalysisError::Storage(StorageError::NoRoom { .. })) => {
-                let mut options = options;
-                (options.checkpoint, options.scratch) = (None, None);
-                Ok(Bounds::of_table(
-                    analyze(self.puzzle, &options, self.storage.ranks)?.tables.remove(0),
-                ))
+            Err(AnalysisError::Storage(error @ StorageError::NoRoom { .. }))
+                if place == Place::Disk =>
+            {
+                self.control.warn(error.to_string());
+                Ok(None)
             }
-            analysis => Ok(Bounds::of_table(analysis?.tables.remove(0))),
+            analysis => Ok(Some(Bounds::of_table(analysis?.tables.remove(0)))),
         }
     }
 

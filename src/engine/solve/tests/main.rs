@@ -3,6 +3,7 @@
 //! As unit tests, these would have the whole crate optimised a second time.
 
 mod algs;
+mod diameter;
 mod held;
 mod keyed;
 mod listing;

@@ -73,3 +73,16 @@ impl Drop for Scatter<'_> {
         (0..self.cursors.len()).for_each(|region| self.empty(region));
     }
 }
+
+#[test]
+fn it_sets_just_the_bits_that_it_is_given() {
+    let (rng, words) = (&mut fastrand::Rng::with_seed(1), 5 * REGION_BITS / 128 + 8);
+    // The first region's bucket fills up several times.
+    let bits: Vec<_> = (0..1_000_000)
+        .map(|nth| rng.usize(..if nth % 4 > 0 { REGION_BITS } else { 64 * words }))
+        .collect();
+    let (mut found, mut expected) = (vec![0; words], vec![0u64; words]);
+    Scatter::new(&mut found, &mut vec![0; Scatter::words(words)]).set_all(&bits);
+    bits.iter().for_each(|bit| expected[bit / 64] |= 1 << (bit % 64));
+    assert!(found == expected);
+}
