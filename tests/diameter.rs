@@ -151,7 +151,7 @@ fn in_a_small_memory_it_agrees_with_the_published_tables() {
     for (words, diameter, by_cosets) in [
         ("turnstile --metric=turn --memory=96M", 17, false),
         ("turnstile --metric=step --memory=96M", 26, false),
-        ("pancakes --set=n=12 --memory=96M", 14, true),
+        ("pancakes --set=n=12 --memory=96M --cosets", 14, true),
     ] {
         let found = run(
             &[],

@@ -143,6 +143,10 @@ impl Job<'_> {
                     );
                     there = next;
                 }
+                // A symmetry may take a goal to a position that free terms only join to one.
+                if !problem.goals.contains(&there) {
+                    continue;
+                }
                 let place = (class.clone(), census.canonical(image.clone()));
                 found.entry(place).or_insert((image, Sequence::joined(&terms).inverse()));
             }

@@ -78,8 +78,8 @@ pub struct Cosets<'a> {
 pub struct Marking {
     /// Those within this distance.
     pub depth: usize,
-    /// A board may leave out some at that distance, once those before would cover this share of the
-    /// coset there if no two met.
+    /// A board may leave out the rest once its marks, spread to that distance, would cover this share
+    /// of the coset if no two sequences met.
     pub ample: Option<f64>,
     /// Whether to take another kind of board than usual if there is one, and all the boards' memory.
     pub is_audit: bool,

@@ -101,6 +101,11 @@ impl Checkpoint {
         levels.filter_map(|name| Some(fs::metadata(self.folder.join(name)).ok()?.len())).sum()
     }
 
+    /// [`Self::level_bytes`] of a folder, which need not exist.
+    pub fn bytes_in(folder: &Path) -> u64 {
+        folder.is_dir().then(|| Self::join(folder).ok()).flatten().map_or(0, |it| it.level_bytes())
+    }
+
     pub fn levels(&self, key: u128) -> LevelFiles {
         LevelFiles::list(&self.folder, key, &self.names)
     }

@@ -30,6 +30,9 @@ use setting::{Place, Setting};
 
 /// After a stop, each of the two bounds that need no long work may take so long.
 const LAST_MOMENT: Duration = Duration::from_millis(600);
+/// Cosets may take so many times as long as a table on disk is expected to, and at least so long.
+const PATIENCE: u32 = 3;
+const LEAST_PATIENCE: Duration = Duration::from_secs(15);
 /// Counting bounds the diameter from below, given the levels up to this one.
 const COUNTED_DEPTH: usize = 3;
 
@@ -210,15 +213,27 @@ pub fn forecast(puzzle: &Puzzle, request: &Request) -> Result<Forecast, Diameter
         if is_free && setting.table_fits() {
             return table(Place::Memory);
         }
-        match Proof::new(setting, &findings, false).and_then(|it| it.forecast(is_free)) {
+        let on_disk = is_free.then(|| setting.time_on_disk()).flatten();
+        let patient = setting.within(on_disk.map_or(Duration::MAX, patience));
+        match Proof::new(&patient, &findings, false).and_then(|it| it.forecast(on_disk.is_some())) {
             Ok(Some(forecast)) => Ok(forecast),
-            Ok(None) | Err(DiameterError::NoSubgroup | DiameterError::Blocked) if is_free => {
-                table(if setting.has_disk() { Place::Disk } else { Place::Nowhere })
+            Ok(None) => table(Place::Disk),
+            Err(DiameterError::Stopped(_))
+                if on_disk.is_some() && setting.control.go_on().is_ok() =>
+            {
+                table(Place::Disk)
             }
-            Ok(None) => Err(DiameterError::NoSubgroup),
+            Err(DiameterError::NoSubgroup | DiameterError::Blocked) if is_free => {
+                table(on_disk.map_or(Place::Nowhere, |_| Place::Disk))
+            }
             Err(error) => Err(error),
         }
     })
+}
+
+/// The time that cosets get, beside a table that takes about so long `on_disk`.
+fn patience(on_disk: Duration) -> Duration {
+    LEAST_PATIENCE.max(on_disk.saturating_mul(PATIENCE))
 }
 
 /// Checks the record in the checkpoint's folder, and covers so many `cosets` again, drawn by `seed`.
@@ -250,28 +265,54 @@ impl Setting<'_> {
             |table: &Option<Bounds>| self.agree(table.as_ref().is_some_and(|it| !it.lacks_room()));
         let mut table =
             if is_free && self.table_fits() { self.by_table(Place::Memory)? } else { None };
-        let mut is_poor = false;
-        if !is_final(&table) {
-            match self.by_cosets(&findings, is_free) {
-                Ok(Some(bounds)) => return Ok(bounds),
-                Ok(None) => is_poor = true,
-                Err(DiameterError::NoSubgroup | DiameterError::Blocked) if is_free => {}
-                Err(error) => return Err(error),
-            }
-            if self.has_disk() {
-                table = self.by_table(Place::Disk)?.or(table);
-            }
+        if is_final(&table)
+            && let Some(bounds) = table
+        {
+            return Ok(bounds);
+        }
+        let on_disk = is_free.then(|| self.time_on_disk()).flatten();
+        let has_subgroup = match on_disk.map_or_else(
+            || self.by_cosets(&findings, false),
+            |time| self.try_cosets(&findings, time),
+        ) {
+            Ok(Some(bounds)) => return Ok(bounds),
+            Ok(None) => true,
+            Err(DiameterError::NoSubgroup | DiameterError::Blocked) if is_free => false,
+            Err(error) => return Err(error),
+        };
+        if on_disk.is_some() {
+            table = self.by_table(Place::Disk)?.or(table);
         }
         let bounds = match is_final(&table) {
-            false if is_poor => self.by_cosets(&findings, false)?,
+            false if has_subgroup => self.by_cosets(&findings, false)?,
             false if table.is_none() => self.by_table(Place::Nowhere)?,
             _ => table,
         };
         Ok(bounds.expect("the last way gives up for nothing"))
     }
 
-    /// If it `may_give_up`, it does so when the first cosets stay far above the lower bound, and a
-    /// table could go to disk.
+    /// `None` if the table, which takes about so long `on_disk`, turns out to be the better way. Nothing
+    /// that has been recorded is given up.
+    fn try_cosets(
+        &self,
+        findings: &Findings,
+        on_disk: Duration,
+    ) -> Result<Option<Bounds>, DiameterError> {
+        let tried = self.within(patience(on_disk)).by_cosets(findings, true)?;
+        let Some(bounds) = tried else { return Ok(None) };
+        let is_late =
+            self.agree(bounds.unfinished == Some(Unfinished::Time) && self.control.go_on().is_ok());
+        if !is_late && !bounds.lacks_room() {
+            return Ok(Some(bounds));
+        }
+        match self.findings()? {
+            recorded if recorded.entries.is_empty() => Ok(None),
+            recorded if is_late => self.by_cosets(&recorded, false),
+            _ => Ok(Some(bounds)),
+        }
+    }
+
+    /// If it `may_give_up`, it does so when the first cosets stay far above the lower bound.
     fn by_cosets(
         &self,
         findings: &Findings,

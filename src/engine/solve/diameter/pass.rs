@@ -27,7 +27,7 @@ const TELLING_MARKS: f64 = 10_000.0;
 /// Where other cosets have the images of what is left, more marks and longer lists trade off. A pass
 /// keeps the [`Marking::ample`] cover within this range, at the point where lists get so large a share
 /// of the positions. One that is struck off at once takes far less time and no memory.
-const COVER: RangeInclusive<f64> = 0.01..=0.15;
+const COVER: RangeInclusive<f64> = 0.008..=0.2;
 const LISTED_SHARE: f64 = 6e-6;
 const STRUCK_OFF_WEIGHT: f64 = 0.1;
 /// On Trio, twice the cover leaves about 2^8 times fewer. A batch makes up for a third of its miss.

@@ -175,8 +175,12 @@ impl<'a> Proof<'a> {
                 (waiting(&pass), self.open().map(|it| (it, self.ledger.bound(it))).collect_vec());
             loop {
                 let batch = self.batch(&mut pass, &mut entries);
-                if std::mem::take(&mut may_give_up) && self.is_poor(&pass) {
-                    return self.setting.agree_on(batch).map(|()| Ending::Poor);
+                if std::mem::take(&mut may_give_up) {
+                    // A record would bind later runs to cosets, so there is none before one has ended.
+                    self.setting.agree_on(batch.clone())?;
+                    if self.is_poor(&pass) {
+                        return Ok(Ending::Poor);
+                    }
                 }
                 self.publish(std::mem::take(&mut entries))?;
                 self.setting.agree_on(batch)?;
@@ -205,10 +209,10 @@ impl<'a> Proof<'a> {
         Ok(Ending::Met)
     }
 
-    /// Whether a table on disk is the better way, after the first batch of `pass`.
+    /// Whether the first batch of `pass` has stayed far above the lower bound.
     pub(super) fn is_poor(&self, pass: &Pass) -> bool {
         let most = POOR_GAP * self.setting.job.problem().greatest_cost();
-        self.setting.agree(pass.gap.is_some_and(|gap| gap > most)) && self.setting.has_disk()
+        self.setting.agree(pass.gap.is_some_and(|gap| gap > most))
     }
 
     /// Lets all ranks learn each one's `entries`, and the first one record them.

@@ -1,6 +1,7 @@
 //! What all ways to a diameter share: the puzzle, the ranks and the folders.
 
 use std::env::temp_dir;
+use std::time::Duration;
 
 use itertools::Itertools;
 use puzzengine_model::{Control, Event, Metric, Puzzle, Stop};
@@ -8,7 +9,9 @@ use puzzengine_search::analysis::{AnalysisError, AnalysisOptions, Job, Table, an
 use puzzengine_search::cosets::{Findings, Record};
 use puzzengine_search::engines::{Storage, Streaming};
 use puzzengine_search::plan::{Engine, Plan, Room};
-use puzzengine_search::store::{Alone, Exchange, StorageError, fingerprint, free_bytes};
+use puzzengine_search::store::{
+    Alone, Checkpoint, Exchange, StorageError, fingerprint, free_bytes,
+};
 
 use super::{Bounds, DiameterError, Request};
 
@@ -18,13 +21,14 @@ const MAX_TEMPORARY_BYTES: u64 = 8 << 30;
 /// in less.
 const LEAST_ROOM: u64 = 12 << 20;
 
+#[derive(Clone)]
 pub(super) struct Setting<'a> {
     /// The one on which the metric is true.
     pub puzzle: &'a Puzzle,
     pub metric: &'a Metric,
-    pub job: Job<'a>,
+    pub job: &'a Job<'a>,
     pub request: &'a Request,
-    pub storage: Storage<'a>,
+    pub storage: &'a Storage<'a>,
     /// It has the memory of the rank that has least, so that all choose alike.
     pub control: Control,
     /// What a table in memory may take.
@@ -61,7 +65,15 @@ impl<'a> Setting<'a> {
         let room = all.iter().map(|words| words[1]).min().unwrap_or(0);
         let (control, storage) =
             (options.limits().with_room(room.max(LEAST_ROOM)), Storage::new(ranks));
-        work(&Setting { puzzle: &puzzle, metric, job, request, storage, control, room })
+        work(&Setting {
+            puzzle: &puzzle,
+            metric,
+            job: &job,
+            request,
+            storage: &storage,
+            control,
+            room,
+        })
     }
 
     /// What the first rank says.
@@ -105,27 +117,31 @@ impl<'a> Setting<'a> {
         self.agree(task.plans(None, self.room).iter().any(|plan| task.may_fit(plan, self.room)))
     }
 
-    /// Whether a table can go to disk. A folder that is named is tried however little room it has.
-    pub(super) fn has_disk(&self) -> bool {
-        let AnalysisOptions { checkpoint, scratch, .. } = &self.request.analysis;
-        let (memory, streaming) = (
-            self.control.room(),
-            Streaming::new(self.storage.ranks.ranks(), checkpoint.is_some(), true),
-        );
-        let most = match checkpoint.is_some() || scratch.is_some() {
-            true => u64::MAX,
-            false => MAX_TEMPORARY_BYTES.min(free_bytes(&temp_dir()).unwrap_or(0) / 2),
-        };
-        let fits = |plan: &Plan| {
-            plan.engine() == Engine::Matrix
-                && plan.cost.fits(memory)
-                && plan.cost.flow.disk_bytes <= most as f64
+    /// About how long the table would take on disk, if it can go there.
+    pub(super) fn time_on_disk(&self) -> Option<Duration> {
+        let (AnalysisOptions { checkpoint, scratch, .. }, ranks) =
+            (&self.request.analysis, self.storage.ranks);
+        let (memory, streaming) =
+            (self.control.room(), Streaming::new(ranks.ranks(), checkpoint.is_some(), true));
+        let most = match checkpoint.as_ref().or(scratch.as_ref()) {
+            Some(folder) => free_bytes(folder).unwrap_or(0) + Checkpoint::bytes_in(folder),
+            None => MAX_TEMPORARY_BYTES.min(free_bytes(&temp_dir()).unwrap_or(0) / 2),
         };
         let plans = self
             .job
             .task(&self.request.analysis)
             .plans(Some(Engine::Matrix), Room { memory, streaming });
-        self.agree(plans.iter().any(fits))
+        let fitting = plans
+            .iter()
+            .filter(|it| it.cost.fits(memory) && it.cost.flow.disk_bytes <= most as f64);
+        let own =
+            fitting.filter_map(Plan::expected_seconds).take(1).map(|seconds| seconds.ceil() as u64);
+        ranks.gather(own.collect())[0].first().copied().map(Duration::from_secs)
+    }
+
+    /// The same, with no more than so much `time`.
+    pub(super) fn within(&self, time: Duration) -> Self {
+        Self { control: self.control.clone().with_time(time), ..self.clone() }
     }
 
     pub(super) fn table_options(&self, place: Place) -> AnalysisOptions {

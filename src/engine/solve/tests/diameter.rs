@@ -77,13 +77,13 @@ fn agrees_by_cosets(puzzle: &Puzzle, seed: u64) -> bool {
 #[test]
 fn cosets_agree_on_random_puzzles() {
     let puzzles =
-        (0..120).map(|seed| (random_puzzle(seed, 6), seed)).filter(|it| is_small(&it.0, 30_000));
+        (0..400).map(|seed| (random_puzzle(seed, 6), seed)).filter(|it| is_small(&it.0, 30_000));
     assert!(puzzles.filter(|(puzzle, seed)| agrees_by_cosets(puzzle, *seed)).count() > 30);
 }
 
 #[test]
 fn cosets_agree_with_costs_free_terms_and_several_goals() {
-    let puzzles = (0..240).filter(|seed| seed & 4 == 0).map(|seed: u64| {
+    let puzzles = (0..600).filter(|seed| seed & 4 == 0).map(|seed: u64| {
         let mut puzzle = irregular_puzzle(seed);
         if seed.is_multiple_of(3) {
             make_terms_free(&mut puzzle, seed);
@@ -187,10 +187,7 @@ fn parts_ranks_and_a_run_that_was_stopped_all_end_alike() {
 
 #[test]
 fn the_check_finds_each_kind_of_lie() {
-    let (puzzle, honest) = (
-        parse_puzzle("parameter n = 8\ninclude \"pancakes\"").unwrap(),
-        tempfile::tempdir().unwrap(),
-    );
+    let (puzzle, honest) = (load_puzzle("pancakes").unwrap(), tempfile::tempdir().unwrap());
     let asked = request(&puzzle, Some(honest.path()));
     diameter(&puzzle, &asked, &Alone).unwrap();
     let job = Job::all(&puzzle, &asked.analysis).unwrap().remove(0);
@@ -220,9 +217,9 @@ fn the_check_finds_each_kind_of_lie() {
     assert!(in_coset(&|it| it.copies += 1).contains("another size"));
     assert!(in_coset(&|it| _ = it.left.pop()).contains("leaves more"));
     assert!(in_coset(&|it| it.spread -= 1).contains("leaves more"));
-    assert!(in_coset(&|it| it.left[0].terms.insert(0, 6)).contains("solves none"));
+    assert!(in_coset(&|it| it.left[0].terms.insert(0, 8)).contains("solves none"));
     assert!(
-        in_coset(&|it| (it.spread, it.elsewhere, it.left) = (it.marked, 5040, Vec::new()))
+        in_coset(&|it| (it.spread, it.elsewhere, it.left) = (it.marked, 362_880, Vec::new()))
             .contains("leaves more")
     );
     let padded = faults_after(&|entries| {

@@ -142,7 +142,7 @@ impl<'a> Marks<'a> {
         let present =
             places.iter().zip(&position.pieces).map(|(&at, &it)| look(at, it)).collect_vec();
         let mut columns = vec![0; tested.len() * spots];
-        for (&slot, columns) in tested.iter().zip(columns.chunks_exact_mut(spots)) {
+        for (&slot, columns) in tested.iter().zip(columns.chunks_exact_mut(spots.max(1))) {
             let pieces =
                 (0..features.packing.choices(slot)).map(|it| features.packing.decode(slot, it));
             let allowed = pieces

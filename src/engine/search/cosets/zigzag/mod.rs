@@ -156,8 +156,13 @@ impl<'a> Zigzag<'a> {
     fn mark(&mut self, level: usize) -> Result<(), Stop> {
         let few = self.few();
         let Self { layout, marks, grid, planes, buckets, cover, newest, path, control, .. } = self;
-        *cover *= grid.orders.iter().map(|&order| (order - 1) as f64).product::<f64>().sqrt();
-        let ample = marks.ample.filter(|_| level == marks.depth).unwrap_or(f64::INFINITY);
+        let growth = grid.orders.iter().map(|&order| (order - 1) as f64).product::<f64>().sqrt();
+        let later = marks.depth.saturating_sub(level) as i32;
+        let ample = marks.ample.map_or(f64::INFINITY, |ample| ample / growth.powi(later));
+        *cover *= growth;
+        if *cover >= ample {
+            return Ok(());
+        }
         let (mut codes, mut points, mut bits) = (Vec::new(), Vec::new(), Default::default());
         let mut locate = |batch: &Batch, bits: &mut [Vec<usize>; 2]| {
             layout.read(batch, *path, &mut codes);
