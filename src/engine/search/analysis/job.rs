@@ -218,11 +218,6 @@ impl<'a> Job<'a> {
         &self.symmetries
     }
 
-    /// Those of the first metric that also turn `effects` into each other.
-    pub(crate) fn symmetries_keeping(&self, effects: &[Transformation]) -> Symmetries {
-        self.keeping(0..1, Some(effects.to_vec()))
-    }
-
     /// What the first metric's table adds up to, and the same before free terms join positions, as
     /// far as these are known.
     pub fn counts(&self) -> [Option<&BigUint>; 2] {

@@ -14,7 +14,7 @@ use super::{MAX_COSETS, NoCosets, Way};
 use crate::analysis::Job;
 use crate::keys::hash;
 use crate::problem::Problem;
-use crate::space::Symmetries;
+use crate::space::Symmetry;
 
 /// A step is so many of the subgroup's terms at most, and then another term. Each round allows as
 /// many more.
@@ -60,11 +60,11 @@ struct Member {
 impl CosetList {
     /// The order of its classes depends on the problem and the subgroup alone.
     pub(super) fn new(job: &Job, subgroup: &Subgroup, control: &Control) -> Result<Self, NoCosets> {
-        let (problem, symmetries) = (job.problem(), &job.symmetries_keeping(&subgroup.effects));
+        let (problem, symmetries) = (job.problem(), &subgroup.symmetries(job));
         let mut list = Self {
             classes: Vec::new(),
             bytes: 0,
-            symmetries: symmetries.order(),
+            symmetries: symmetries.len(),
             by_fingerprint: FxHashMap::default(),
             by_pattern: FxHashMap::default(),
             merged: merged_kinds(&problem.reduced.coloring),
@@ -119,7 +119,7 @@ impl CosetList {
         &mut self,
         problem: &Problem,
         subgroup: &Subgroup,
-        symmetries: &Symmetries,
+        symmetries: &[&Symmetry],
         position: Position,
         way: Way,
     ) {
@@ -131,7 +131,7 @@ impl CosetList {
         let is_whole = coloring.interchangeable.is_empty()
             && arrangements(&seen_from(problem, &coset.position), &subgroup.effects)
                 == coset.size.into();
-        for symmetry in symmetries.elements() {
+        for symmetry in symmetries {
             let position = coloring.canonical(symmetry.apply(&coset.position));
             if self.find(problem, subgroup, &position).is_none() {
                 self.bytes += (COSET_BYTES + 2 * size_of::<Piece>() * position.pieces.len()) as u64;
@@ -168,8 +168,7 @@ impl CosetList {
 
     fn find(&self, problem: &Problem, subgroup: &Subgroup, position: &Position) -> Option<usize> {
         let holds = |member: &&Member| {
-            member.is_whole
-                || subgroup.joins(problem, &member.position, std::slice::from_ref(position))
+            member.is_whole || subgroup.joins(problem, &member.position, position)
         };
         Some(self.alike(problem, subgroup, position).iter().find(holds)?.class)
     }

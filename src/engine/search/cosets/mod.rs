@@ -8,8 +8,10 @@
 //! No term may be blocked.
 
 mod board;
+mod key_board;
 mod list;
 mod marks;
+mod matrix_board;
 mod record;
 mod subgroup;
 pub(crate) mod symmetric;
@@ -35,6 +37,7 @@ use crate::engines::VectorPath;
 use crate::keys::{KeySet, Packing};
 use crate::problem::Problem;
 use crate::space::Symmetries;
+use crate::store::fingerprint;
 use board::Boards;
 use list::CosetList;
 use marks::Marker;
@@ -193,6 +196,12 @@ impl<'a> Cosets<'a> {
     pub fn images<'p>(&'p self, position: &'p Position) -> impl Iterator<Item = Position> + 'p {
         let coloring = &self.problem.reduced.coloring;
         self.symmetries.elements().iter().map(|it| coloring.canonical(it.apply(position)))
+    }
+
+    /// A hash of the images of the position that `way` solves.
+    pub fn images_fingerprint(&self, way: &Way) -> u64 {
+        let position = way.position(self.problem);
+        fingerprint(self.images(&position).map(|it| self.key(&it)).sorted().concat()) as u64
     }
 
     /// The bytes for lists of the positions that cosets have left.

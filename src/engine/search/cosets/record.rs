@@ -62,7 +62,9 @@ pub struct Waiting<W = Way> {
     pub marked: usize,
     pub spread: usize,
     pub elsewhere: usize,
-    /// Those of the positions.
+    /// Tells apart lists that were made with other symmetries.
+    pub images: u64,
+    /// That of each position's least image.
     pub keys: Vec<u64>,
 }
 
@@ -99,16 +101,23 @@ impl<W> Entry<W> {
     fn try_map<T>(&self, map: impl Fn(&W) -> Option<T>) -> Option<Entry<T>> {
         Some(match *self {
             Self::Shortest { ref shortest } => Entry::Shortest { shortest: map(shortest)? },
-            Self::Waiting(Waiting { ref waiting, effort, marked, spread, elsewhere, ref keys }) => {
-                Entry::Waiting(Waiting {
-                    waiting: map(waiting)?,
-                    effort,
-                    marked,
-                    spread,
-                    elsewhere,
-                    keys: keys.clone(),
-                })
-            }
+            Self::Waiting(Waiting {
+                ref waiting,
+                effort,
+                marked,
+                spread,
+                elsewhere,
+                images,
+                ref keys,
+            }) => Entry::Waiting(Waiting {
+                waiting: map(waiting)?,
+                effort,
+                marked,
+                spread,
+                elsewhere,
+                images,
+                keys: keys.clone(),
+            }),
             Self::Covered(ref covered) => {
                 let &Covered { size, copies, pass, effort, marked, spread, elsewhere, .. } =
                     covered;

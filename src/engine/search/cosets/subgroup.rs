@@ -1,5 +1,6 @@
 //! Subgroups that some of the terms make, and the search for a good one.
 
+use fastrand::Rng;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 use puzzengine_group::{Cells, Group, Place};
@@ -7,7 +8,9 @@ use puzzengine_model::{Coloring, Control, Position, Slot, Stop, Transformation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Coset, MAX_COSETS, Way};
+use crate::analysis::Job;
 use crate::problem::Problem;
+use crate::space::Symmetry;
 
 /// The search builds at most about so many groups.
 const MAX_GROUPS: usize = 2000;
@@ -44,16 +47,29 @@ impl Subgroup {
         Coset { position, way, size: size.to_u64().unwrap_or(u64::MAX), copies: 1 }
     }
 
-    /// Whether it takes `position` to each of `others`.
-    pub(super) fn joins(
-        &self,
-        problem: &Problem,
-        position: &Position,
-        others: &[Position],
-    ) -> bool {
-        let coloring = seen_from(problem, position);
-        let reach = self.group.reacher(&coloring);
-        others.iter().all(|other| reach(other).is_some())
+    /// Those of the job's symmetries that turn its terms into each other. They are never sought apart:
+    /// where not all are listed, a position's images must still lie in each coset of their classes.
+    pub(super) fn symmetries<'a>(&self, job: &'a Job) -> Vec<&'a Symmetry> {
+        let (reduced, all) = (&job.problem().reduced, job.symmetries());
+        let sample = job.random_position(&mut Rng::with_seed(0));
+        let keeps = |symmetry: &Symmetry| {
+            let later = self.effects.iter().map(|effect| symmetry.after(effect));
+            let by_image = later.into_group_map_by(|both| both.apply(&sample));
+            self.effects.iter().map(|effect| symmetry.before(effect)).all(|both| {
+                by_image
+                    .get(&both.apply(&sample))
+                    .into_iter()
+                    .flatten()
+                    .any(|it| it.does_as(&both, reduced))
+            })
+        };
+        let kept = all.subgroup_within(&all.elements().iter().map(keeps).collect_vec());
+        kept.into_iter().map(|number| &all.elements()[number]).collect()
+    }
+
+    /// Whether it takes `position` to `other`.
+    pub(super) fn joins(&self, problem: &Problem, position: &Position, other: &Position) -> bool {
+        self.group.reach(&seen_from(problem, position), other).is_some()
     }
 }
 

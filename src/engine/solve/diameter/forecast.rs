@@ -23,7 +23,7 @@ impl Proof<'_> {
         let due = self.due(number)?;
         let cover = |proof: &mut Self, classes: &[usize], entries: &mut Vec<Entry>| {
             let mut pass = Pass::new(number, effort, classes.iter().copied());
-            while !pass.waiting.is_empty() {
+            while !pass.queue.is_empty() {
                 proof.batch(&mut pass, entries)?;
             }
             Ok::<_, DiameterError>(pass)

@@ -43,7 +43,8 @@ const MAX_BATCH: usize = 64;
 pub(super) struct Pass {
     pub number: u32,
     pub effort: u32,
-    pub waiting: VecDeque<usize>,
+    /// The classes that have yet to come.
+    pub queue: VecDeque<usize>,
     /// The tasks for each lane in the next batch. They start few, while the lower bound is likely to rise.
     each: usize,
     /// The least number of terms by which a coset has passed the lower bound.
@@ -52,11 +53,11 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    pub(super) fn new(number: u32, effort: u32, waiting: impl Iterator<Item = usize>) -> Self {
+    pub(super) fn new(number: u32, effort: u32, queue: impl Iterator<Item = usize>) -> Self {
         Self {
             number,
             effort,
-            waiting: waiting.collect(),
+            queue: queue.collect(),
             each: 1,
             gap: None,
             cover: (COVER.start() * COVER.end()).sqrt(),
@@ -107,7 +108,7 @@ impl Proof<'_> {
     fn marking(&mut self, pass: &Pass) -> Result<Marking, DiameterError> {
         let usual = match self.cosets.board_kind() {
             BoardKind::Zigzag => 0.15,
-            BoardKind::Matrix | BoardKind::Planes => 0.002,
+            BoardKind::Matrix | BoardKind::Planes => 0.0002,
             BoardKind::Keys => 0.3,
         };
         let (least, growth) = (LEAST_MARKS / self.cosets.mean_size(), Pass::growth(pass.effort));
@@ -121,13 +122,13 @@ impl Proof<'_> {
         pass: &mut Pass,
         entries: &mut Vec<Entry>,
     ) -> Result<(), DiameterError> {
-        if pass.waiting.is_empty() {
+        if pass.queue.is_empty() {
             return Ok(());
         }
         let (marking, effort) = (self.marking(pass)?, pass.effort);
         let (lanes, mut classes) = (self.cosets.lanes(), Vec::new());
         while classes.len() < pass.each * lanes
-            && let Some(class) = pass.waiting.pop_front()
+            && let Some(class) = pass.queue.pop_front()
         {
             classes.extend(self.is_open(class).then_some(class));
         }
@@ -154,10 +155,10 @@ impl Proof<'_> {
                 as usize,
         };
         // The largest come first, so that the lanes end together.
-        let queue =
+        let tasks =
             classes.into_iter().lean_sorted_by_key(|&class| self.cosets.classes()[class].size);
-        let queue = Mutex::new(queue.collect_vec());
-        let next = || queue.lock().expect("no thread has panicked").pop();
+        let tasks = Mutex::new(tasks.collect_vec());
+        let next = || tasks.lock().expect("no thread has panicked").pop();
         let attempt = |class: usize| {
             // A coset that has left too many for a list is past a larger quota too.
             let may_gain = effort.is_multiple_of(2)
@@ -214,6 +215,7 @@ impl Proof<'_> {
                     let (waiting, keys) =
                         (self.cosets.classes()[class].way.clone(), keys.all().to_vec());
                     entries.push(Entry::Waiting(Waiting {
+                        images: self.cosets.images_fingerprint(&waiting),
                         waiting,
                         effort,
                         marked,
@@ -225,7 +227,7 @@ impl Proof<'_> {
                 shorter => shorter.into_iter().for_each(|list| self.ledger.keep(class, list)),
             }
         }
-        let later = pass.waiting.len() * QUOTA as usize / 4;
+        let later = pass.queue.len() * QUOTA as usize / 4;
         self.farthest.settle(&suspects, 0, later, entries)?;
         pass.gap = levels
             .into_iter()

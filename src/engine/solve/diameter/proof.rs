@@ -93,6 +93,7 @@ impl<'a> Proof<'a> {
             match entry {
                 Entry::Shortest { shortest } => _ = self.farthest.note(shortest),
                 Entry::Covered(it) => self.ledger.add(class_of(&it.coset)?, it.bound(problem), it),
+                Entry::Waiting(it) if it.images != self.cosets.images_fingerprint(&it.waiting) => {}
                 Entry::Waiting(it) => self
                     .ledger
                     .keep(class_of(&it.waiting)?, Remainder::of(it, self.cosets.key_words())),
@@ -167,12 +168,12 @@ impl<'a> Proof<'a> {
             let due = if is_hunt { self.hunt(effort, &mut entries) } else { Ok(()) }
                 .and_then(|()| self.due(number));
             let mut pass = Pass::new(number, effort, self.setting.agree_on(due)?.into_iter());
-            let waiting = |pass: &Pass| {
-                storage.ranks.gather(vec![pass.waiting.len() as u64]).concat().iter().sum::<u64>()
+            let queued = |pass: &Pass| {
+                storage.ranks.gather(vec![pass.queue.len() as u64]).concat().iter().sum::<u64>()
                     as usize
             };
             let (classes, before) =
-                (waiting(&pass), self.open().map(|it| (it, self.ledger.bound(it))).collect_vec());
+                (queued(&pass), self.open().map(|it| (it, self.ledger.bound(it))).collect_vec());
             loop {
                 let batch = self.batch(&mut pass, &mut entries);
                 if std::mem::take(&mut may_give_up) {
@@ -184,7 +185,7 @@ impl<'a> Proof<'a> {
                 }
                 self.publish(std::mem::take(&mut entries))?;
                 self.setting.agree_on(batch)?;
-                let done = classes - waiting(&pass);
+                let done = classes - queued(&pass);
                 let activity = Activity::Cosets {
                     pass: number as usize + 1,
                     done,

@@ -125,6 +125,15 @@ fn under_rules_a_table_that_does_not_fit_goes_to_disk() {
     assert_eq!((bounds.lower, bounds.upper), (55, Some(55)));
 }
 
+#[test]
+fn cosets_agree_where_the_symmetries_are_too_many_to_list() {
+    let dials = "orbit dials twist 3 { 1..9 }\nfor i in 1..9 {\n move M[i] = ([i]+1)\n}";
+    let swaps = "orbit o { 1..7 }\nfor i in 2..7 {\n move S[i] = (1 [i])\n}";
+    for text in [dials, swaps] {
+        assert!(agrees_by_cosets(&parse_puzzle(text).unwrap(), 0));
+    }
+}
+
 /// The diameter of the whole table.
 fn by_table(puzzle: &Puzzle) -> u64 {
     let mut request = Request { by_cosets: false, ..request(puzzle, None) };

@@ -6,118 +6,32 @@
 //! picks out the positions that pass those.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 use puzzengine_group::{Place, merged_kinds};
-use puzzengine_model::{Control, Piece, Position, Slot, Stop};
+use puzzengine_model::{Control, Piece, Position, Stop};
 use rayon::prelude::*;
 
-use super::chosen::Chosen;
-use super::openings::{SORTED_TESTS, undone};
-use super::sphere::Features;
-use super::{Marker, Openings, Pairing, Sphere};
-use crate::engines::kernel::{BAND_ROWS, Bits, Kernel, Vector, VectorPath};
+use super::Marker;
+use super::openings::undone;
+use super::pairing::Pairing;
+use super::task::{Batch, Scratch, Task};
+use crate::engines::VectorPath;
 use crate::problem::Problem;
-
-/// The cycles that it takes to put a position into a task's index, to begin a task or an opening, and
-/// to look through a band's result.
-const INDEXING_CYCLES: f64 = 40.0;
-const TASK_CYCLES: f64 = 1000.0;
-const BAND_CYCLES: f64 = 4.0;
-/// A task tests at most about so many bands, unless its index takes longer.
-const TASK_BANDS: f64 = 200_000.0;
-/// Pairs are handed on once so many bands have some.
-const BATCH_BANDS: usize = 128;
-
-/// The numbers of a position among the chosen and of an opening.
-#[derive(Clone, Copy, Default)]
-pub(in crate::cosets) struct Pair {
-    pub position: u32,
-    pub opening: u32,
-}
-
-/// Some of a task's marks.
-pub(in crate::cosets) struct Batch<'a> {
-    pub chosen: &'a Chosen,
-    pub openings: &'a Openings,
-    pub pairs: &'a [Pair],
-}
 
 /// The marks of one coset. Where the tested slots do not tell all, some lie outside it.
 pub(in crate::cosets) struct Marks<'a> {
-    marker: &'a Marker,
+    pub(super) marker: &'a Marker,
     problem: &'a Problem,
     /// The last level that has marks.
     pub depth: usize,
     /// See [`Marking`](crate::cosets::Marking). It counts positions.
     pub ample: Option<f64>,
     /// For each test and spot, the column of an index that holds its result.
-    columns: Vec<u16>,
+    pub(super) columns: Vec<u16>,
     /// The columns that follow the features. Each is the union of some of them.
-    unions: IndexSet<Vec<usize>>,
-}
-
-/// One thread's working space.
-#[derive(Default)]
-struct Scratch {
-    /// The results of bands that have a mark, each with its opening and its first position.
-    hits: Vec<Bits>,
-    places: Vec<(u32, u32)>,
-    /// A word of results, its opening, and its first position among the chosen.
-    words: Vec<(u64, u32, u32)>,
-    pairs: Vec<Pair>,
-}
-
-/// Cuts `openings` into the tasks that make the join quickest.
-pub(super) fn pairing(
-    problem: &Problem,
-    features: &Features,
-    tested: &[Slot],
-    sphere: Arc<Sphere>,
-    openings: Arc<Openings>,
-) -> Pairing {
-    let (positions, width) = (sphere.len() as f64, tested.len() + 1);
-    let chosen = |leading: usize| {
-        let passing = tested[..leading].iter().map(|&slot| chance_of_equal(problem, slot));
-        positions * passing.product::<f64>()
-    };
-    let bands = |positions: f64| (positions / BAND_ROWS as f64).ceil();
-    let indexing = |leading| INDEXING_CYCLES * chosen(leading) * (features.words / 2) as f64;
-    let starts = |leading: usize| {
-        let spots = openings.spots.chunks_exact(width).map(move |spots| &spots[..leading]);
-        spots.enumerate().dedup_by(|a, b| a.1 == b.1).map(|it| it.0)
-    };
-    let cycles = |&leading: &usize| {
-        let task =
-            TASK_CYCLES + bands(positions) * (leading as f64 + BAND_CYCLES) + indexing(leading);
-        let opening = bands(chosen(leading)) * ((width - leading) as f64 + BAND_CYCLES);
-        (starts(leading).count() as f64 * task + openings.len() as f64 * opening) as u64
-    };
-    let leading = (0..=tested.len().min(SORTED_TESTS)).min_by_key(cycles).unwrap_or(0);
-    let most =
-        (TASK_BANDS.max(indexing(leading)) / bands(chosen(leading)).max(1.0)).ceil() as usize;
-    let runs = starts(leading).chain([openings.len()]).tuple_windows();
-    let tasks = runs
-        .flat_map(|(start, end)| (start..end).step_by(most).map(move |it| it..end.min(it + most)));
-    let mut tasks = tasks.filter(|_| sphere.len() > 0).collect_vec();
-    // The first few are then a fair sample.
-    fastrand::Rng::with_seed(0).shuffle(&mut tasks);
-    Pairing { sphere, openings, leading, tasks }
-}
-
-/// That two random positions have the same in `slot`.
-fn chance_of_equal(problem: &Problem, slot: Slot) -> f64 {
-    let (reduced, coloring) = (&problem.reduced, &problem.reduced.coloring);
-    let slots = reduced.components.iter().map(|it| &it.slots).find(|it| it.contains(&slot));
-    let slots = slots.expect("every slot is in a component");
-    let kinds = slots.iter().map(|slot| coloring.solved.pieces[slot.index()].kind).sorted();
-    let of_kind = kinds.dedup_with_count().map(|(pieces, kind)| {
-        (pieces as f64 / slots.len() as f64).powi(2)
-            / f64::from(coloring.shown_twists[kind.index()])
-    });
-    of_kind.sum()
+    pub(super) unions: IndexSet<Vec<usize>>,
 }
 
 impl<'a> Marks<'a> {
@@ -248,125 +162,4 @@ impl<'a> Marks<'a> {
         }
         Ok(())
     }
-}
-
-struct Task<'t, 'r> {
-    marks: &'t Marks<'t>,
-    pairing: &'t Pairing,
-    openings: Range<usize>,
-    scratch: &'t mut Scratch,
-    receive: &'t mut (dyn FnMut(&Batch) + 'r),
-}
-
-impl Kernel for Task<'_, '_> {
-    #[inline(always)]
-    fn run<V: Vector>(mut self) {
-        let Marks { marker: Marker { features, tested, choices, .. }, columns, unions, .. } =
-            self.marks;
-        let (Pairing { sphere, openings, leading, .. }, spots) =
-            (self.pairing, columns.len() / tested.len().max(1));
-        let own = openings.spots[self.openings.start * (tested.len() + 1)..][..*leading]
-            .iter()
-            .enumerate();
-        let wanted = own
-            .map(|(test, &spot)| usize::from(columns[test * spots + usize::from(spot)]))
-            .collect();
-        let (chosen, stride) = (
-            &choices.get::<V>(sphere, features, unions, wanted),
-            64 * features.words + unions.len(),
-        );
-        // With a constant number of tests, their columns stay in registers.
-        match tested.len() - leading {
-            _ if chosen.bands() == 0 => {}
-            1 => self.test::<V>(&mut [0; 1], chosen, stride),
-            2 => self.test::<V>(&mut [0; 2], chosen, stride),
-            3 => self.test::<V>(&mut [0; 3], chosen, stride),
-            4 => self.test::<V>(&mut [0; 4], chosen, stride),
-            tests => self.test::<V>(&mut vec![0; tests], chosen, stride),
-        }
-    }
-}
-
-impl Task<'_, '_> {
-    /// Does the other tests, with room for their columns in `wanted`.
-    #[inline(always)]
-    fn test<V: Vector>(&mut self, wanted: &mut [usize], chosen: &Chosen, stride: usize) {
-        let (bands, index) = (chosen.bands(), &chosen.index);
-        let Pairing { openings, leading, .. } = self.pairing;
-        let width = leading + wanted.len() + 1;
-        let spots = self.marks.columns.len() / (width - 1).max(1);
-        let table = &self.marks.columns[leading * spots..];
-        let Scratch { hits, places, words, pairs } = self.scratch;
-        hits.resize(hits.len().max(BATCH_BANDS + bands), Bits::default());
-        places.resize(hits.len(), (0, 0));
-        words.resize(5 * hits.len(), (0, 0, 0));
-        pairs.resize(words.len(), Pair::default());
-        let (index, hits, places) = (&index[..bands * stride], &mut hits[..], &mut places[..]);
-        let (mut found, mut filled) = (0, 0);
-        let all = openings.spots[self.openings.start * width..self.openings.end * width]
-            .chunks_exact(width);
-        for (opening, own) in self.openings.clone().zip(all) {
-            let (own, outward) = (&own[*leading..][..wanted.len()], usize::from(own[width - 1]));
-            for (test, column) in wanted.iter_mut().enumerate() {
-                *column = usize::from(table[test * spots + usize::from(own[test])]);
-            }
-            // Marks are rare, and no branch could tell where. So each result is written, and kept
-            // only if it has one: first the bands, and then their words.
-            for band in 0..bands {
-                // SAFETY: every column is below `stride`. At most `BATCH_BANDS` were found before
-                // this opening.
-                unsafe {
-                    let columns = index.as_ptr().add(band * stride);
-                    let (mut passing, mut bits) =
-                        (V::load(&*columns.add(outward)), Bits::default());
-                    for &column in &*wanted {
-                        passing = passing.and(V::load(&*columns.add(column)));
-                    }
-                    passing.store(&mut bits);
-                    passing.store(hits.get_unchecked_mut(found));
-                    *places.get_unchecked_mut(found) = (opening as u32, (band * BAND_ROWS) as u32);
-                    found += usize::from(bits.0.iter().fold(0, |any, word| any | word) != 0);
-                }
-            }
-            let is_last = opening + 1 == self.openings.end;
-            if found <= BATCH_BANDS && !is_last {
-                continue;
-            }
-            filled += split(&hits[..std::mem::take(&mut found)], places, &mut words[filled..]);
-            let most = if is_last { 0 } else { BATCH_BANDS };
-            while filled > most {
-                let kept = take_first_bits(&mut words[..filled], pairs);
-                (self.receive)(&Batch { chosen, openings, pairs: &pairs[..filled] });
-                filled = kept;
-            }
-        }
-    }
-}
-
-/// Puts the words of `hits` that have a bit into `words`, and gives their number.
-#[inline(always)]
-fn split(hits: &[Bits], places: &[(u32, u32)], words: &mut [(u64, u32, u32)]) -> usize {
-    let mut filled = 0;
-    assert!(words.len() >= 4 * hits.len());
-    for (bits, &(opening, first)) in hits.iter().zip(places) {
-        for (nth, &word) in (0..).zip(&bits.0) {
-            // SAFETY: no more words are kept than have come before this one.
-            unsafe { *words.get_unchecked_mut(filled) = (word, opening, first + 64 * nth) };
-            filled += usize::from(word != 0);
-        }
-    }
-    filled
-}
-
-/// Makes a pair of each word's first bit, and keeps the words that have more. Gives their number.
-#[inline(always)]
-fn take_first_bits(words: &mut [(u64, u32, u32)], pairs: &mut [Pair]) -> usize {
-    let mut kept = 0;
-    for (nth, pair) in pairs[..words.len()].iter_mut().enumerate() {
-        let (word, opening, first) = words[nth];
-        *pair = Pair { position: first + word.trailing_zeros(), opening };
-        words[kept] = (word & (word - 1), opening, first);
-        kept += usize::from(word & (word - 1) != 0);
-    }
-    kept
 }

@@ -8,11 +8,13 @@
 mod chosen;
 mod join;
 mod openings;
+mod pairing;
 mod sphere;
+mod task;
 
-pub(super) use join::{Batch, Marks};
+pub(super) use join::Marks;
+pub(super) use task::Batch;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -27,6 +29,7 @@ use crate::keys::{KeySet, Packing};
 use crate::problem::Problem;
 use chosen::Choices;
 use openings::{Opener, Openings};
+use pairing::Pairing;
 use sphere::{Features, Sphere};
 
 /// Openings are made longer while they are at most so many times as many as the near positions.
@@ -59,15 +62,6 @@ struct Half<T> {
     before: usize,
     most: usize,
     lists: FxHashMap<usize, Arc<T>>,
-}
-
-/// Openings of one cost, and the sphere that they lead to.
-struct Pairing {
-    sphere: Arc<Sphere>,
-    openings: Arc<Openings>,
-    /// The first so many tests are done once for a task, whose openings all agree in them.
-    leading: usize,
-    tasks: Vec<Range<usize>>,
 }
 
 impl<T> Half<T> {
@@ -198,7 +192,7 @@ impl Marker {
                     let numbers = (distance < level).then_some(&numbers[..]);
                     opener.openings(features, tested, layout, search, numbers)
                 });
-                join::pairing(problem, features, tested, sphere, openings)
+                pairing::pairing(problem, features, tested, sphere, openings)
             };
             levels.push(distances.into_iter().map(pairing).collect());
         }
