@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{Read, read_to_string};
 use std::os::fd::{FromRawFd, OwnedFd};
+use std::path::Path;
 use std::process::Stdio;
 
 use serde_json::Value;
@@ -93,7 +94,6 @@ fn work_that_says_nothing_of_itself_is_not_silent_on_a_terminal() {
 #[test]
 #[ignore = "runs each command on a large input"]
 fn the_memory_limit_holds_in_every_command() {
-    const LIMIT: u64 = 64 << 20;
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("lines"), "R F L B R F L B R F\n".repeat(100_000)).unwrap();
     for (words, must_answer) in [
@@ -117,19 +117,31 @@ fn the_memory_limit_holds_in_every_command() {
         ("play nxnxn --set n=30", false),
         ("convert nxnxn --set n=40 --to puz", false),
     ] {
-        let mut command = common::command(folder.path());
-        command
-            .current_dir(folder.path())
-            .args(words.split(' '))
-            .args(["--threads=2", "--memory=64M"]);
-        common::measure::shrink();
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let said = read_to_string(child.stderr.take().unwrap()).unwrap();
-        let ended = child.wait4().unwrap();
-        assert!(
-            ended.status.success() || !must_answer && ended.status.code() == Some(3),
-            "{words}: {said}"
-        );
-        assert!(ended.rusage.maxrss <= LIMIT, "{words} takes {}", ended.rusage.maxrss);
+        assert_within(64, folder.path(), words, must_answer);
     }
+}
+
+/// Reading this puzzle fills large blocks and takes many tiny ones, and each limit ends it elsewhere.
+#[test]
+#[ignore = "reads a large puzzle many times"]
+fn the_memory_limit_holds_wherever_it_is_reached() {
+    let folder = tempfile::tempdir().unwrap();
+    (48..=72)
+        .for_each(|limit| assert_within(limit, folder.path(), "check nxnxn --set n=95", false));
+}
+
+fn assert_within(mebibytes: u64, folder: &Path, words: &str, must_answer: bool) {
+    let mut command = common::command(folder);
+    command.current_dir(folder).args(words.split(' '));
+    command.args(["--threads=2", &format!("--memory={mebibytes}M")]);
+    common::measure::shrink();
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let said = read_to_string(child.stderr.take().unwrap()).unwrap();
+    let ended = child.wait4().unwrap();
+    assert!(
+        ended.status.success() || !must_answer && ended.status.code() == Some(3),
+        "{words}: {said}"
+    );
+    let peak = ended.rusage.maxrss;
+    assert!(peak <= mebibytes << 20, "{words} takes {peak} in {mebibytes}M");
 }

@@ -21,7 +21,12 @@ const RESIDENT: usize = 1;
 const SHARED: usize = 2;
 /// A thread asks the system what the process holds each time that it has taken its share of what
 /// was left, or at least so much.
-const CHECKED_BYTES: usize = 256 << 10;
+const CHECKED_BYTES: usize = 64 << 10;
+/// The system's allocator takes up to this much more for a block, which is most of a small one.
+const BLOCK_BYTES: usize = 32;
+/// This is kept free for what grows between two checks: code that is paged in, and blocks that were
+/// granted earlier and are only now filled.
+const RESERVE_BYTES: u64 = 1 << 20;
 
 /// The bytes of `--memory`, or 0.
 static LIMIT: AtomicU64 = AtomicU64::new(0);
@@ -39,13 +44,13 @@ pub struct Allocator;
 // SAFETY: each call goes to the system's allocator unchanged, and none unwinds.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size());
+        count(layout.size() + BLOCK_BYTES);
         // SAFETY: the caller's promises are the same.
         granted(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size());
+        count(layout.size() + BLOCK_BYTES);
         // SAFETY: the caller's promises are the same.
         granted(unsafe { System.alloc_zeroed(layout) })
     }
@@ -105,7 +110,7 @@ fn count(bytes: usize) {
 pub(super) fn check_resident(more: usize) {
     let Some(limit) = Some(LIMIT.load(Relaxed)).filter(|&limit| limit > 0) else { return };
     let limit = limit.max(LEAST_LIMIT + MORE_CODE_BYTES);
-    let wanted = more as u64 + 2 * CHECKED_BYTES as u64;
+    let wanted = more as u64 + RESERVE_BYTES;
     let find_left = || limit.checked_sub(held(RESIDENT).unwrap_or(0) + wanted);
     // Reading the figure must not come back here.
     ALLOWANCE.set(CHECKED_BYTES);
