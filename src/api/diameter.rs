@@ -197,7 +197,7 @@ impl Diameter {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn diameter(&self) -> Option<u64> {
-        self.bounds.upper.filter(|&upper| upper == self.bounds.lower)
+        self.bounds.diameter()
     }
 
     /// Some position is at least so far.

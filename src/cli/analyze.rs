@@ -15,7 +15,7 @@ use super::progress;
 use super::progress::Log;
 use super::ranks::with_ranks;
 use super::sample::Sampling;
-use super::subject::{PuzzleFile, hint_at_rotations};
+use super::subject::PuzzleFile;
 use super::watchdog::{allow_grace, catch_interrupt};
 
 #[derive(Args)]
@@ -85,23 +85,20 @@ impl Analyze {
                 "`--plan` has no such format; use `--format text` or `--format json`".into(),
             ));
         }
-        match self.alone {
-            true => self.run_on(&Ranks::alone(), common),
-            false => with_ranks(common.quiet, |ranks| self.run_on(ranks, common)),
-        }
+        with_ranks(self.alone, common.quiet, |ranks| self.run_on(ranks, common))
     }
 
     fn run_on(&self, ranks: &Ranks, common: &Common) -> Result<(), Failure> {
         if ranks.rank() > 0 && (self.plan || self.sampling.sample.is_some()) {
             return Ok(());
         }
-        if self.plan || ranks.count() > 1 {
-            // A plan may be for another machine, and MPI's own memory comes on top.
+        if self.plan {
+            // A plan may be for another machine.
             limit_resident(None);
         }
-        let (given, options) = (self.file.load(common)?, self.options(common));
-        let part = self.goal.as_ref().map(|goal| given.part(goal)).transpose()?;
-        let puzzle = part.as_ref().unwrap_or(&given).as_analyzed(&options)?;
+        let options = self.options(common);
+        let puzzle =
+            self.file.load_part(self.goal.as_deref(), ranks, common)?.as_analyzed(&options)?;
         if ranks.rank() > 0 {
             progress::log(Log::OnlyWarnings);
             catch_interrupt();
@@ -110,7 +107,6 @@ impl Analyze {
             ranks.sent_bytes();
             return Ok(());
         }
-        hint_at_rotations(&given, common);
         if let Some(size) = self.sampling.sample {
             self.sampling.run(size, &puzzle, common)
         } else if self.plan {

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use puzzengine::{DiameterOptions, Ranks};
 
-use super::allocator::limit_resident;
 use super::common::Common;
 use super::failure::Failure;
 use super::output::print_result;
 use super::progress::{self, Log};
 use super::ranks::with_ranks;
-use super::subject::{PuzzleFile, hint_at_rotations};
+use super::subject::PuzzleFile;
 use super::watchdog::{allow_grace, catch_interrupt};
 
 #[derive(Args)]
@@ -55,25 +54,15 @@ pub(super) struct Diameter {
 
 impl Diameter {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
-        match self.alone {
-            true => self.run_on(&Ranks::alone(), common),
-            false => with_ranks(common.quiet, |ranks| self.run_on(ranks, common)),
-        }
+        with_ranks(self.alone, common.quiet, |ranks| self.run_on(ranks, common))
     }
 
     fn run_on(&self, ranks: &Ranks, common: &Common) -> Result<(), Failure> {
         if ranks.rank() > 0 && (self.plan || self.check) {
             return Ok(());
-        } else if ranks.count() > 1 {
-            // MPI's own memory comes on top.
-            limit_resident(None);
         }
-        let (given, options) = (self.file.load(common)?, self.options(common)?);
-        let part = self.goal.as_ref().map(|goal| given.part(goal)).transpose()?;
-        let puzzle = part.as_ref().unwrap_or(&given);
-        if ranks.rank() == 0 {
-            hint_at_rotations(&given, common);
-        }
+        let options = self.options(common)?;
+        let puzzle = self.file.load_part(self.goal.as_deref(), ranks, common)?;
         if self.plan {
             return print_result(&puzzle.plan_diameter(&options)?, common);
         }

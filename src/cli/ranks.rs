@@ -12,11 +12,15 @@ const SIZES: [&str; 4] =
 /// Where a launcher that gives no number tells a process its place.
 const PLACES: [&str; 3] = ["PMIX_RANK", "PMI_RANK", "SLURM_PROCID"];
 
-/// Gives `work` the ranks that were started. If it fails on one, all end.
+/// Gives `work` the ranks that were started, unless it is to be done `alone`. If it fails on one, all end.
 pub(super) fn with_ranks(
+    alone: bool,
     quiet: bool,
     work: impl FnOnce(&Ranks) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
+    if alone {
+        return work(&Ranks::alone());
+    }
     #[cfg(feature = "mpi")]
     if SIZES[..3].iter().chain(&PLACES[..2]).any(|name| number(name).is_some()) {
         return with_mpi(work);
@@ -36,6 +40,8 @@ fn with_mpi(work: impl FnOnce(&Ranks) -> Result<(), Failure>) -> Result<(), Fail
         // An MPI library that does not know the launcher makes each process a world of its own.
         return refuse_company().and_then(|()| work(&ranks));
     }
+    // MPI's own memory comes on top of `--memory`.
+    super::allocator::limit_resident(None);
     super::failure::end_on_panic(Ranks::abort);
     match work(&ranks) {
         // The ranks agree on an interrupt, so they end together.

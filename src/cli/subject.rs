@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
-use puzzengine::Puzzle;
+use puzzengine::{Puzzle, Ranks};
 
 use super::common::Common;
 use super::failure::Failure;
@@ -25,6 +25,21 @@ impl PuzzleFile {
         let puzzle = declared.with_moves(moves)?;
         note_member(&declared, &puzzle, common);
         Ok(puzzle)
+    }
+
+    /// The same for a search, of only the part that a `goal` names. The first rank gives the hints.
+    pub(super) fn load_part(
+        &self,
+        goal: Option<&str>,
+        ranks: &Ranks,
+        common: &Common,
+    ) -> Result<Puzzle, Failure> {
+        let whole = self.load(common)?;
+        let part = goal.map(|goal| whole.part(goal)).transpose()?;
+        if ranks.rank() == 0 {
+            hint_at_rotations(&whole, common);
+        }
+        Ok(part.unwrap_or(whole))
     }
 }
 

@@ -39,9 +39,9 @@ pub(crate) fn bounds_parts(puzzle: &Puzzle, bounds: &Bounds) -> Vec<Part> {
     parts
 }
 
-fn verdict(&Bounds { lower, upper, .. }: &Bounds) -> String {
+fn verdict(bounds @ &Bounds { lower, upper, .. }: &Bounds) -> String {
     match upper {
-        Some(upper) if upper == lower => format!("The diameter is {lower}."),
+        _ if bounds.diameter().is_some() => format!("The diameter is {lower}."),
         Some(upper) => {
             format!("The diameter is at least {lower} and at most {}.", grouped(&upper.into()))
         }

@@ -66,7 +66,7 @@ pub(crate) struct AuditJson<'a> {
 
 impl<'a> BoundsJson<'a> {
     pub(crate) fn new(bounds: &'a Bounds) -> Self {
-        let diameter = bounds.upper.filter(|&upper| upper == bounds.lower);
+        let diameter = bounds.diameter();
         let listed =
             |is_wanted: bool| bounds.farthest.iter().filter(|_| is_wanted).map(example).collect();
         Self {

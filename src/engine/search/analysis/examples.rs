@@ -119,39 +119,29 @@ impl Job<'_> {
         };
         let mut found = BTreeMap::new();
         for way in shortest.iter().take_while(|_| limit > 0) {
-            let position = way.position(problem);
-            let images = census
-                .symmetries
-                .elements()
-                .iter()
-                .map(|it| (coloring.canonical(it.apply(&position)), it));
-            let images = images.collect_vec();
-            let class = images.iter().map(|it| census.canonical(it.0.clone())).min();
-            for (image, symmetry) in images {
-                let (mut here, mut there, mut terms) =
-                    (position.clone(), image.clone(), Vec::new());
-                for &term in &way.terms {
-                    here = after(&here, term);
-                    let next = coloring.canonical(symmetry.apply(&here));
-                    let follows = |&it: &usize| {
-                        moves.cost(it) == moves.cost(term) && after(&there, it) == next
-                    };
-                    terms.extend(
-                        (0..moves.effects.len())
-                            .find(follows)
-                            .map(|it| self.sequences()[it].clone()),
-                    );
-                    there = next;
-                }
-                // A symmetry may take a goal to a position that free terms only join to one.
-                if !problem.goals.contains(&there) {
-                    continue;
-                }
+            let images = census.symmetries.images(coloring, &way.position(problem)).collect_vec();
+            let class = images.iter().map(|it| census.canonical(it.clone())).min();
+            for (image, symmetry) in images.into_iter().zip(census.symmetries.elements()) {
                 let place = (class.clone(), census.canonical(image.clone()));
-                found.entry(place).or_insert((image, Sequence::joined(&terms).inverse()));
+                found.entry(place).or_insert((image, way, symmetry));
             }
         }
-        let (positions, scrambles): (Vec<_>, Vec<_>) = found.into_values().take(limit).unzip();
+        let scrambled = found.into_values().filter_map(|(image, way, symmetry)| {
+            let (mut here, mut there, mut terms) =
+                (way.position(problem), image.clone(), Vec::new());
+            for &term in &way.terms {
+                here = after(&here, term);
+                let next = coloring.canonical(symmetry.apply(&here));
+                let follows =
+                    |&it: &usize| moves.cost(it) == moves.cost(term) && after(&there, it) == next;
+                terms
+                    .extend((0..moves.effects.len()).find(follows).map(|it| &self.sequences()[it]));
+                there = next;
+            }
+            // A symmetry may take a goal to a position that free terms only join to one.
+            problem.goals.contains(&there).then(|| (image, Sequence::joined(terms).inverse()))
+        });
+        let (positions, scrambles): (Vec<_>, Vec<_>) = scrambled.take(limit).unzip();
         let example = |(position, scramble)| {
             self.example(0, &problem.reduced.expand(position), Some(scramble), true)
         };

@@ -29,19 +29,10 @@ pub(super) fn open<'a>(
         ),
         fingerprint: fingerprint(jobs.iter().map(|job| job.problem.fingerprint()).collect_vec()),
     };
-    let asked = (
-        env!("CARGO_PKG_VERSION"),
-        identity.fingerprint,
-        options.max_depth.as_slice(),
-        options.antipodes,
-    );
+    let asked = (identity.fingerprint, options.max_depth.as_slice(), options.antipodes);
     let ways = (options.symmetry, options.classes, options.engine.map_or("auto", Engine::name));
     let folders = (options.checkpoint.is_some(), options.scratch.is_some());
-    if !ranks.gather(vec![fingerprint((asked, ways, folders)) as u64]).iter().all_equal() {
-        return Err(StorageError::Refused(
-            "the ranks differ in their puzzle, their flags or their version of puzzengine; give all the same".into(),
-        ));
-    }
+    storage.check_alike(fingerprint((asked, ways, folders)))?;
     if let Some(folder) = &options.scratch {
         let made = fs::create_dir_all(folder)
             .map_err(|error| StorageError::of("keep scratch files in", folder, error));
@@ -72,5 +63,5 @@ pub(super) fn check_room(storage: &Storage, plan: &Plan) -> Result<(), StorageEr
         }),
         _ => Ok(()),
     };
-    storage.settle(storage.free_bytes().and_then(fits))
+    storage.settle(fits(storage.free_bytes()))
 }

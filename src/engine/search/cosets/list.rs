@@ -38,8 +38,8 @@ pub struct Coset {
 pub(super) struct CosetList {
     pub classes: Vec<Coset>,
     pub bytes: u64,
-    /// The number of those that keep the subgroup.
-    pub symmetries: usize,
+    /// Whether some symmetries do not keep the subgroup.
+    pub has_images_elsewhere: bool,
     /// Every coset, by a number that its positions share.
     by_fingerprint: FxHashMap<u64, Vec<Member>>,
     /// The class of the cosets that have the same in each cell, if they are all of one. It is far quicker.
@@ -64,7 +64,7 @@ impl CosetList {
         let mut list = Self {
             classes: Vec::new(),
             bytes: 0,
-            symmetries: symmetries.len(),
+            has_images_elsewhere: symmetries.len() < job.symmetries().order(),
             by_fingerprint: FxHashMap::default(),
             by_pattern: FxHashMap::default(),
             merged: merged_kinds(&problem.reduced.coloring),

@@ -123,7 +123,7 @@ impl<'a> Cosets<'a> {
             let boards = Boards::new(problem, &subgroup);
             if boards.choices(problem, &sample, room).next().is_some() {
                 listings += 1;
-                match Self::of(job, subgroup, control) {
+                match Self::of(job, subgroup, boards, control) {
                     Err(NoCosets::NoSubgroup | NoCosets::Stopped(Stop::OutOfMemory)) => {}
                     listed => return listed,
                 }
@@ -134,14 +134,20 @@ impl<'a> Cosets<'a> {
 
     /// Those of the subgroup that the `terms` with these numbers make.
     pub fn of_terms(job: &'a Job, terms: &[usize], control: &Control) -> Result<Self, NoCosets> {
-        Self::of(job, Subgroup::new(job.problem(), terms), control)
+        let subgroup = Subgroup::new(job.problem(), terms);
+        let boards = Boards::new(job.problem(), &subgroup);
+        Self::of(job, subgroup, boards, control)
     }
 
-    fn of(job: &'a Job, subgroup: Subgroup, control: &Control) -> Result<Self, NoCosets> {
+    fn of(
+        job: &'a Job,
+        subgroup: Subgroup,
+        boards: Boards,
+        control: &Control,
+    ) -> Result<Self, NoCosets> {
         let list = CosetList::new(job, &subgroup, &control.with_room(share(control, LIST_SHARE)))?;
         let control = &control.less(list.bytes);
         let (problem, room) = (job.problem(), share(control, BOARD_SHARE));
-        let boards = Boards::new(problem, &subgroup);
         let largest = list.classes.iter().max_by_key(|it| it.size).expect("there is a goal");
         let choice = boards.choices(problem, largest, room).next();
         let (kind, board_bytes) = choice.map(|it| (it.kind, it.bytes)).ok_or(Stop::OutOfMemory)?;
@@ -150,8 +156,8 @@ impl<'a> Cosets<'a> {
         let positions = job.positions().to_f64().unwrap_or(f64::INFINITY);
         // Long lists are of use only where other cosets have the images, and they get what the boards leave.
         let spare = room.saturating_sub(2 * board_bytes * rayon::current_num_threads() as u64);
-        let is_scattered = job.symmetries().order() > list.symmetries;
-        let list_room = share(control, LEFT_SHARE) + if is_scattered { spare / 2 } else { 0 };
+        let list_room =
+            share(control, LEFT_SHARE) + if list.has_images_elsewhere { spare / 2 } else { 0 };
         let (symmetries, packing) = (
             job.symmetries(),
             Packing::new(&problem.reduced.coloring, &problem.reduced.components),
@@ -189,13 +195,12 @@ impl<'a> Cosets<'a> {
 
     /// Whether some symmetries do not keep the subgroup, and so scatter a coset among the others.
     pub fn has_images_elsewhere(&self) -> bool {
-        self.symmetries.order() > self.list.symmetries
+        self.list.has_images_elsewhere
     }
 
     /// What each symmetry of the whole puzzle makes of `position`, with the identity first.
     pub fn images<'p>(&'p self, position: &'p Position) -> impl Iterator<Item = Position> + 'p {
-        let coloring = &self.problem.reduced.coloring;
-        self.symmetries.elements().iter().map(|it| coloring.canonical(it.apply(position)))
+        self.symmetries.images(&self.problem.reduced.coloring, position)
     }
 
     /// A hash of the images of the position that `way` solves.
@@ -263,9 +268,10 @@ impl<'a> Cosets<'a> {
     }
 
     /// About how many marks within `depth` each position of `coset` gets. Those with few are hard.
-    pub fn nearness(&self, coset: &Coset, depth: usize) -> f64 {
+    pub fn nearness(&self, coset: &Coset, depth: usize, control: &Control) -> Result<f64, Stop> {
         let marks = self.marker.marks(self.problem, &self.subgroup, coset, depth);
-        (0..=depth).map(|level| marks.count(level)).sum::<u64>() as f64 / coset.size as f64
+        let count: Result<u64, Stop> = (0..=depth).map(|level| marks.count(level, control)).sum();
+        Ok(count? as f64 / coset.size as f64)
     }
 
     /// Marks the positions of `coset` that lie near, and spreads them. `watch` sees the board

@@ -77,7 +77,7 @@ struct Header {
     subgroup: Vec<usize>,
 }
 
-/// All that a folder holds.
+/// All the results that a folder holds.
 #[derive(Default)]
 pub struct Findings {
     /// The entries under each subgroup's terms.
@@ -98,31 +98,17 @@ pub struct Record<'a> {
 }
 
 impl<W> Entry<W> {
-    fn try_map<T>(&self, map: impl Fn(&W) -> Option<T>) -> Option<Entry<T>> {
-        Some(match *self {
-            Self::Shortest { ref shortest } => Entry::Shortest { shortest: map(shortest)? },
-            Self::Waiting(Waiting {
-                ref waiting,
-                effort,
-                marked,
-                spread,
-                elsewhere,
-                images,
-                ref keys,
-            }) => Entry::Waiting(Waiting {
-                waiting: map(waiting)?,
-                effort,
-                marked,
-                spread,
-                elsewhere,
-                images,
-                keys: keys.clone(),
-            }),
-            Self::Covered(ref covered) => {
-                let &Covered { size, copies, pass, effort, marked, spread, elsewhere, .. } =
-                    covered;
-                let (coset, left) =
-                    (map(&covered.coset)?, covered.left.iter().map(&map).collect::<Option<_>>()?);
+    fn try_map<T>(self, map: impl Fn(W) -> Option<T>) -> Option<Entry<T>> {
+        Some(match self {
+            Self::Shortest { shortest } => Entry::Shortest { shortest: map(shortest)? },
+            Self::Waiting(Waiting { waiting, effort, marked, spread, elsewhere, images, keys }) => {
+                let waiting = map(waiting)?;
+                Entry::Waiting(Waiting { waiting, effort, marked, spread, elsewhere, images, keys })
+            }
+            Self::Covered(covered) => {
+                let Covered { size, copies, pass, effort, marked, spread, elsewhere, .. } = covered;
+                let coset = map(covered.coset)?;
+                let left = covered.left.into_iter().map(map).collect::<Option<_>>()?;
                 Entry::Covered(Covered {
                     coset,
                     size,
@@ -161,21 +147,28 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The text of each file in `folder` and in its own folders, after its path.
+    /// The text of each file of results in `folder` and in its own folders, after its path.
     pub fn files(folder: &Path) -> Result<Vec<(String, String)>, StorageError> {
         let read = |path: PathBuf| {
             let bytes = fs::read(&path).map_err(|error| StorageError::of("read", &path, error))?;
             Ok((path.display().to_string(), String::from_utf8_lossy(&bytes).into_owned()))
         };
-        let paths = paths(folder, &NAMES)
+        let paths = paths(folder, NAMES[0])
             .map_err(|error| StorageError::of("keep a record in", folder, error));
         paths?.into_iter().map(read).collect()
+    }
+
+    /// The lines of the files of lists there. They may be larger than memory, and can be done without.
+    pub fn lists(folder: &Path) -> impl Iterator<Item = String> + use<> {
+        let files = paths(folder, NAMES[1]).into_iter().flatten().flat_map(File::open);
+        let lines = files.flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
+        lines.flat_map(String::from_utf8)
     }
 
     /// Removes the files in `folder` that hold nothing but this puzzle's lists. One that stays does no harm.
     pub fn drop_lists(&mut self, folder: &Path) {
         self.files[1] = None;
-        for path in paths(folder, &NAMES[1..]).unwrap_or_default() {
+        for path in paths(folder, NAMES[1]).unwrap_or_default() {
             let first =
                 File::open(&path).ok().and_then(|file| BufReader::new(file).lines().next()?.ok());
             if first.is_some_and(|line| matches!(self.header("", &line), Ok(Some(_)))) {
@@ -187,9 +180,7 @@ impl<'a> Record<'a> {
     /// What some `files` hold. It refuses those of another puzzle or metric.
     pub fn read(&self, files: &[(String, String)]) -> Result<Findings, StorageError> {
         let lines = files.iter().flat_map(|(name, text)| {
-            let lines = text
-                .lines()
-                .map(|it| it.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
+            let lines = text.lines().map(trimmed);
             lines
                 .zip(1..)
                 .filter(|it| !it.0.is_empty())
@@ -244,7 +235,7 @@ impl<'a> Record<'a> {
     pub fn entry(&self, subgroup: &[usize], line: &str) -> Option<Entry> {
         let written: Entry<String> =
             serde_json::from_str(&checked(line, self.seed(subgroup))?).ok()?;
-        written.try_map(|text| Way::read(text, self.problem))
+        written.try_map(|text| Way::read(&text, self.problem))
     }
 
     pub fn lines<'e>(
@@ -252,7 +243,8 @@ impl<'a> Record<'a> {
         subgroup: &[usize],
         entries: impl Iterator<Item = &'e Entry>,
     ) -> String {
-        let written = entries.filter_map(|it| it.try_map(|way| Some(way.written(self.problem))));
+        let written =
+            entries.filter_map(|it| it.clone().try_map(|way| Some(way.written(self.problem))));
         written.map(|entry| line(&entry, self.seed(subgroup))).collect()
     }
 
@@ -303,8 +295,8 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The files in `folder` and in its own folders whose names begin with one of `names`.
-fn paths(folder: &Path, names: &[&str]) -> io::Result<Vec<PathBuf>> {
+/// The files in `folder` and in its own folders whose names have this `start`.
+fn paths(folder: &Path, start: &str) -> io::Result<Vec<PathBuf>> {
     let list = |folder: &Path| -> io::Result<Vec<PathBuf>> {
         fs::read_dir(folder)?.map_ok(|entry| entry.path()).collect()
     };
@@ -315,9 +307,13 @@ fn paths(folder: &Path, names: &[&str]) -> io::Result<Vec<PathBuf>> {
     let inner = own.iter().flat_map(|path| list(path).unwrap_or_default()).collect_vec();
     let is_named = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        names.iter().any(|it| name.starts_with(it)) && name.ends_with(".jsonl")
+        name.starts_with(start) && name.ends_with(".jsonl")
     };
     Ok(own.into_iter().chain(inner).filter(is_named).sorted().collect())
+}
+
+fn trimmed(line: &str) -> &str {
+    line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
 fn sum(text: &str, seed: u64) -> String {
@@ -333,6 +329,6 @@ fn line(fields: &impl Serialize, seed: u64) -> String {
 
 /// `line` without its checksum, if that is right.
 fn checked(line: &str, seed: u64) -> Option<String> {
-    let (open, found) = line.rsplit_once(SUM_FIELD)?;
+    let (open, found) = trimmed(line).rsplit_once(SUM_FIELD)?;
     (found == sum(open, seed)).then(|| format!("{open}}}"))
 }

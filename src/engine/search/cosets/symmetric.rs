@@ -25,9 +25,7 @@ pub(crate) fn symmetric_positions(
 ) -> Result<Vec<Position>, Stop> {
     let (coloring, rng) = (&reduced.coloring, &mut Rng::with_seed(0));
     let (reach, subgroups) = (group.reacher(coloring), subgroups(symmetries, rng));
-    let least = |position: &Position| {
-        symmetries.elements().iter().map(|it| coloring.canonical(it.apply(position))).min()
-    };
+    let least = |position: &Position| symmetries.images(coloring, position).min();
     let mut found = IndexSet::new();
     for (nth, subgroup) in subgroups.iter().enumerate() {
         // Each may take up to half of what is left.

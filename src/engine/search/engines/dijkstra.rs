@@ -180,7 +180,7 @@ impl Search for DijkstraSearch {
     }
 
     fn may_lie_at(&self, position: &Position, distance: usize) -> Option<bool> {
-        let number = self.keys.find(&self.outward.key(position.clone()));
+        let number = self.find(position.clone());
         Some(number.is_some_and(|number| self.cost(number) == distance as u64))
     }
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use itertools::Itertools;
 use puzzengine_model::{Event, Stop};
 
-use crate::store::{Checkpoint, Exchange, StorageError};
+use crate::store::{Checkpoint, Exchange, StorageError, fingerprint, free_bytes};
 
 /// A failure of storage stops the search. Its reason waits here, so whoever drives a search
 /// must [check](Self::check) before believing any answer.
@@ -40,12 +41,8 @@ impl<'a> Storage<'a> {
         self.checkpoint.as_ref().map(Checkpoint::folder).or(self.scratch.as_deref())
     }
 
-    pub fn free_bytes(&self) -> Result<Option<u64>, StorageError> {
-        let free = |folder| {
-            fs4::available_space(folder)
-                .map_err(|error| StorageError::of("find the free space of", folder, error))
-        };
-        self.folder().map(free).transpose()
+    pub fn free_bytes(&self) -> Option<u64> {
+        self.folder().and_then(free_bytes)
     }
 
     pub fn fail(&self, error: StorageError) -> Stop {
@@ -120,15 +117,25 @@ impl<'a> Storage<'a> {
 
     /// The first rank's `text`.
     pub fn announce(&self, text: &str) -> String {
-        let own = if self.ranks.rank() == 0 { text_to_words(text) } else { Vec::new() };
-        words_to_text(&self.ranks.gather(own)[0])
+        self.share(if self.ranks.rank() == 0 { text } else { "" }).swap_remove(0)
+    }
+
+    /// Refuses to go on unless all ranks were `asked` the same, by its fingerprint.
+    pub fn check_alike(&self, asked: u128) -> Result<(), StorageError> {
+        let own = fingerprint((env!("CARGO_PKG_VERSION"), asked)) as u64;
+        let refusal = "the ranks differ in their puzzle, their flags or their version of puzzengine; give all the same";
+        let are_alike = self.ranks.gather(vec![own]).iter().all_equal();
+        are_alike.then_some(()).ok_or_else(|| StorageError::Refused(refusal.into()))
     }
 }
 
+/// Its length, and then its bytes.
 fn text_to_words(text: &str) -> Vec<u64> {
-    text.chars().map(u64::from).collect()
+    let mut words = vec![text.len() as u64; 1 + text.len().div_ceil(8)];
+    bytemuck::cast_slice_mut(&mut words[1..])[..text.len()].copy_from_slice(text.as_bytes());
+    words
 }
 
 fn words_to_text(words: &[u64]) -> String {
-    words.iter().filter_map(|&word| char::from_u32(word as u32)).collect()
+    String::from_utf8_lossy(&bytemuck::cast_slice(&words[1..])[..words[0] as usize]).into_owned()
 }

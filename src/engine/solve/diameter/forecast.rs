@@ -19,6 +19,7 @@ impl Proof<'_> {
     pub(super) fn forecast(mut self, may_give_up: bool) -> Result<Option<Forecast>, DiameterError> {
         let (progress, lanes, entries) = (self.progress(), self.cosets.lanes(), &mut Vec::new());
         let (number, effort) = self.first_pass();
+        self.read_lists()?;
         self.hunt(effort, entries)?;
         let due = self.due(number)?;
         let cover = |proof: &mut Self, classes: &[usize], entries: &mut Vec<Entry>| {
@@ -28,8 +29,8 @@ impl Proof<'_> {
             }
             Ok::<_, DiameterError>(pass)
         };
-        // The first raise the lower bound, and have the tables built. So they are timed only if there
-        // is no other.
+        // The first raise the lower bound, and have the tables built. So their time counts once, and
+        // says nothing of the others'.
         let (started, (first, others)) = (Instant::now(), due.split_at(lanes.min(due.len())));
         let pass = cover(&mut self, first, entries)?;
         if may_give_up && self.is_poor(&pass) {

@@ -115,6 +115,11 @@ impl From<Stop> for Unfinished {
 }
 
 impl Bounds {
+    /// Once they have met.
+    pub fn diameter(&self) -> Option<u64> {
+        self.upper.filter(|&upper| upper == self.lower)
+    }
+
     fn of_table(table: Table) -> Self {
         Self {
             upper: table.diameter().map(|diameter| diameter as u64),

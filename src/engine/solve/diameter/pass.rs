@@ -92,7 +92,7 @@ impl Proof<'_> {
         let (cosets, control) = (&self.cosets, &self.setting.control);
         let sign = if cosets.has_images_elsewhere() { -1.0 } else { 1.0 };
         let nearness = |&class: &usize| {
-            control.go_on().map(|()| sign * cosets.nearness(&cosets.classes()[class], depth))
+            cosets.nearness(&cosets.classes()[class], depth, control).map(|it| sign * it)
         };
         let nearness: Vec<f64> = par_map(&classes, nearness).into_iter().try_collect()?;
         let others = classes.into_iter().zip(nearness).lean_sorted_by(|a, b| a.1.total_cmp(&b.1));

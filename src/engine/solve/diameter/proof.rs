@@ -102,6 +102,21 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
+    /// Takes up the lists in the checkpoint's folder, as far as there is room and time.
+    pub(super) fn read_lists(&mut self) -> Result<(), DiameterError> {
+        let Setting { request, storage, control, .. } = self.setting;
+        let folder = request.analysis.checkpoint.as_deref().filter(|_| storage.ranks.rank() == 0);
+        let lines = folder.into_iter().flat_map(Record::lists).filter(|line| !line.is_empty());
+        let mut lines = lines.take_while(|_| control.go_on().is_ok());
+        loop {
+            let line = storage.announce(&lines.next().unwrap_or_default());
+            if line.is_empty() {
+                return Ok(());
+            }
+            self.absorb(self.record.entry(self.cosets.terms(), &line).iter())?;
+        }
+    }
+
     pub(super) fn is_open(&self, class: usize) -> bool {
         self.ledger.bound(class) > self.farthest.distance
     }
@@ -161,6 +176,7 @@ impl<'a> Proof<'a> {
                 "going on from the record, which has {done} of {classes}"
             )));
         }
+        self.read_lists()?;
         let ((mut number, mut effort), mut entries) = (self.first_pass(), Vec::new());
         let mut hunted = (done > 0).then_some(effort / 2);
         while self.open().next().is_some() {

@@ -167,7 +167,7 @@ impl Setting<'_> {
         }
         let by_words = ceiling::by_words(self.puzzle, self.metric, &control());
         bounds.upper = bounds.upper.into_iter().chain(by_words).min();
-        bounds.unfinished = bounds.unfinished.filter(|_| bounds.upper != Some(bounds.lower));
+        bounds.unfinished = bounds.unfinished.filter(|_| bounds.diameter().is_none());
         match bounds.upper.is_some_and(|upper| upper < bounds.lower) {
             true => Err(DiameterError::Miscounted),
             false => Ok(()),

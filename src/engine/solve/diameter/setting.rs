@@ -1,6 +1,7 @@
 //! What all ways to a diameter share: the puzzle, the ranks and the folders.
 
 use std::env::temp_dir;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -56,15 +57,11 @@ impl<'a> Setting<'a> {
             (options.chosen_metrics(&puzzle)?[0], Job::all(&puzzle, &options)?.remove(0));
         let (part, parts) = request.part.unwrap_or_default();
         let flags = (request.by_cosets, options.checkpoint.is_some(), options.scratch.is_some());
-        let asked = fingerprint((job.problem().fingerprint(), (part, parts), flags)) as u64;
-        let all = ranks.gather(vec![asked, options.limits().room_among(ranks.neighbours())]);
-        if all.iter().any(|words| words[0] != asked) {
-            let refusal = "the ranks differ in their puzzle or their flags; give all the same";
-            return Err(StorageError::Refused(refusal.into()).into());
-        }
-        let room = all.iter().map(|words| words[1]).min().unwrap_or(0);
-        let (control, storage) =
-            (options.limits().with_room(room.max(LEAST_ROOM)), Storage::new(ranks));
+        let storage = Storage::new(ranks);
+        storage.check_alike(fingerprint((job.problem().fingerprint(), (part, parts), flags)))?;
+        let rooms = ranks.gather(vec![options.limits().room_among(ranks.neighbours())]);
+        let room = rooms.into_iter().flatten().min().unwrap_or(0);
+        let control = options.limits().with_room(room.max(LEAST_ROOM));
         work(&Setting {
             puzzle: &puzzle,
             metric,
@@ -117,13 +114,22 @@ impl<'a> Setting<'a> {
         self.agree(task.plans(None, self.room).iter().any(|plan| task.may_fit(plan, self.room)))
     }
 
+    /// Parts may share a folder, and each finds the whole table, so they keep no levels.
+    fn keeps_levels(&self) -> bool {
+        self.request.analysis.checkpoint.is_some() && self.request.part.is_none()
+    }
+
+    /// Where a table goes on disk, if the user has named a place.
+    fn table_folder(&self) -> Option<&PathBuf> {
+        let AnalysisOptions { checkpoint, scratch, .. } = &self.request.analysis;
+        scratch.as_ref().filter(|_| !self.keeps_levels()).or(checkpoint.as_ref())
+    }
+
     /// About how long the table would take on disk, if it can go there.
     pub(super) fn time_on_disk(&self) -> Option<Duration> {
-        let (AnalysisOptions { checkpoint, scratch, .. }, ranks) =
-            (&self.request.analysis, self.storage.ranks);
-        let (memory, streaming) =
-            (self.control.room(), Streaming::new(ranks.ranks(), checkpoint.is_some(), true));
-        let most = match checkpoint.as_ref().or(scratch.as_ref()) {
+        let (memory, ranks) = (self.control.room(), self.storage.ranks);
+        let streaming = Streaming::new(ranks.ranks(), self.keeps_levels(), true);
+        let most = match self.table_folder() {
             Some(folder) => free_bytes(folder).unwrap_or(0) + Checkpoint::bytes_in(folder),
             None => MAX_TEMPORARY_BYTES.min(free_bytes(&temp_dir()).unwrap_or(0) / 2),
         };
@@ -146,11 +152,10 @@ impl<'a> Setting<'a> {
 
     pub(super) fn table_options(&self, place: Place) -> AnalysisOptions {
         let mut options = self.request.analysis.clone();
-        let folder = options.scratch.take().or(options.checkpoint.clone()).unwrap_or_else(temp_dir);
-        // Parts may share a folder, and each finds the whole table.
-        options.checkpoint.take_if(|_| self.request.part.is_some() || place == Place::Nowhere);
+        options.checkpoint.take_if(|_| !self.keeps_levels() || place == Place::Nowhere);
+        options.scratch = (place == Place::Disk && !self.keeps_levels())
+            .then(|| self.table_folder().cloned().unwrap_or_else(temp_dir));
         if place == Place::Disk {
-            options.scratch = options.checkpoint.is_none().then_some(folder);
             options.control = self.control.clone();
         } else if !self.puzzle.rules.is_empty() && self.storage.ranks.neighbours() == 1 {
             // Without a limit, a search that may not fit stops early.
@@ -166,7 +171,7 @@ impl<'a> Setting<'a> {
             && place == Place::Disk
         {
             self.control.tell(&Event::Note(format!(
-                "no subgroup serves, so the table goes to `{}`",
+                "the table goes to `{}`, as cosets would do no better",
                 folder.display()
             )));
         }

@@ -8,7 +8,7 @@ use puzzengine::testing::{load_puzzle, parse_puzzle, read_listing, read_sequence
 use puzzengine_model::testing::{distances, irregular_puzzle, make_terms_free, random_puzzle};
 use puzzengine_model::{Activity, Control, Event, Position, Puzzle};
 use puzzengine_search::analysis::{AnalysisOptions, Job};
-use puzzengine_search::cosets::{Covered, Entry, Record};
+use puzzengine_search::cosets::{Covered, Entry, Record, Waiting};
 use puzzengine_search::store::{Alone, on_ranks};
 use puzzengine_solve::diameter::{Bounds, DiameterError, Request, Unfinished, audit, diameter};
 use rustc_hash::FxHashMap;
@@ -143,6 +143,51 @@ fn by_table(puzzle: &Puzzle) -> u64 {
     bounds.upper.unwrap()
 }
 
+/// It is interrupted once `is_enough` says so of how many cosets are done, and how many there are.
+fn stopping(puzzle: &Puzzle, folder: &Path, is_enough: fn(usize, usize) -> bool) -> Request {
+    let mut request = request(puzzle, Some(folder));
+    let control = request.analysis.control.clone();
+    request.analysis.control = control.clone().with_listener(move |event| {
+        if let Event::Progress { activity: Activity::Cosets { done, classes, .. }, .. } = *event
+            && is_enough(done, classes)
+        {
+            control.cancel();
+        }
+    });
+    request
+}
+
+#[test]
+fn the_lists_of_waiting_cosets_are_taken_up_again() {
+    const TELLTALE: usize = 1 << 40;
+    let puzzle = parse_puzzle(THREE_RINGS).unwrap();
+    let job = Job::all(&puzzle, &request(&puzzle, None).analysis).unwrap().remove(0);
+    for ranks in [1, 2] {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, terms) = (folder.path(), vec![String::new(); job.sequences().len()]);
+        diameter(&puzzle, &stopping(&puzzle, folder, |done, all| done == all), &Alone).unwrap();
+        let mut record = Record::new(job.problem(), String::new(), terms);
+        let (subgroup, _) =
+            record.read(&Record::files(folder).unwrap()).unwrap().entries.pop().unwrap();
+        let marked =
+            Record::lists(folder).filter_map(|line| match record.entry(&subgroup, &line)? {
+                Entry::Waiting(list) => {
+                    Some(Entry::Waiting(Waiting { elsewhere: TELLTALE, ..list }))
+                }
+                _ => None,
+            });
+        let marked: Vec<_> = marked.collect();
+        record.drop_lists(folder);
+        record.add((folder, None), &subgroup, &marked).unwrap();
+        let resumed = request(&puzzle, Some(folder));
+        for bounds in on_ranks(ranks, 1, |ranks| diameter(&puzzle, &resumed, ranks).unwrap()) {
+            assert_eq!(bounds.diameter(), Some(by_table(&puzzle)));
+            assert!(bounds.cosets.unwrap().elsewhere >= TELLTALE);
+        }
+        assert_eq!(Record::lists(folder).count(), 0);
+    }
+}
+
 #[test]
 fn parts_ranks_and_a_run_that_was_stopped_all_end_alike() {
     let (puzzle, folder) = (parse_puzzle(THREE_RINGS).unwrap(), tempfile::tempdir().unwrap());
@@ -154,13 +199,7 @@ fn parts_ranks_and_a_run_that_was_stopped_all_end_alike() {
         bounds.cosets.unwrap()
     };
 
-    let mut stopped = request(&puzzle, Some(&folder.path().join("stopped")));
-    let control = stopped.analysis.control.clone();
-    stopped.analysis.control = control.clone().with_listener(move |event| {
-        if let Event::Progress { activity: Activity::Cosets { .. }, .. } = event {
-            control.cancel();
-        }
-    });
+    let stopped = stopping(&puzzle, &folder.path().join("stopped"), |_, _| true);
     let bounds = diameter(&puzzle, &stopped, &Alone).unwrap();
     assert!(bounds.lower <= expected && bounds.upper.unwrap() > expected);
     assert_eq!(bounds.unfinished, Some(Unfinished::Interrupted));

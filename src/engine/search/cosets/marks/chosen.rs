@@ -24,7 +24,7 @@ pub(in crate::cosets) struct Chosen {
     pub spreads: Vec<Spread>,
 }
 
-/// A sphere, by its address, and the features that are asked for.
+/// A sphere, by its distance, and the features that are asked for.
 type Tests = (usize, Vec<usize>);
 
 /// Those that have been made, and the bytes for more.
@@ -45,9 +45,8 @@ impl Choices {
         mut columns: Vec<usize>,
     ) -> Arc<Chosen> {
         columns.sort_unstable();
-        let (tests, kept) = ((std::ptr::from_ref(sphere).addr(), columns), || {
-            self.0.lock().expect("no thread has panicked")
-        });
+        let (tests, kept) =
+            ((sphere.distance, columns), || self.0.lock().expect("no thread has panicked"));
         // Unions differ from coset to coset.
         if let Some(known) = unions.is_empty().then(|| kept().0.get(&tests).cloned()).flatten() {
             V::prefetch_words(known.index.as_ptr().cast(), known.index.len().min(2048) * 4);
@@ -101,9 +100,10 @@ impl Chosen {
                 union.store(&mut band[place]);
             }
         }
-        let spreads =
-            numbers.iter().filter_map(|&it| sphere.spreads.get(it as usize).copied()).collect_vec();
-        Self { numbers, index, spreads: spreads.into_boxed_slice().into() }
+        // The size of a kept one is taken from its length, so it has no spare room.
+        let spread = numbers.iter().take(sphere.spreads.len());
+        let spreads = spread.map(|&it| sphere.spreads[it as usize]).collect_vec();
+        Self { numbers, index, spreads }
     }
 
     pub(super) fn bands(&self) -> usize {

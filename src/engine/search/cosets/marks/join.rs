@@ -105,19 +105,13 @@ impl<'a> Marks<'a> {
         Ok(())
     }
 
-    pub(in crate::cosets) fn count(&self, level: usize) -> u64 {
-        let (mut count, scratch) = (0, &mut Scratch::default());
-        for (pairing, task) in self.tasks(level) {
-            let receive = &mut |batch: &Batch| count += batch.pairs.len() as u64;
-            VectorPath::detect().run(Task {
-                marks: self,
-                pairing,
-                openings: task.clone(),
-                scratch,
-                receive,
-            });
-        }
-        count
+    pub(in crate::cosets) fn count(&self, level: usize, control: &Control) -> Result<u64, Stop> {
+        let mut count = 0;
+        self.pairs(level, VectorPath::detect(), control, &mut |batch| {
+            count += batch.pairs.len() as u64;
+            true
+        })?;
+        Ok(count)
     }
 
     /// What `find` makes of the marks of a `level`, on all threads. It is handed to `keep` in parts.

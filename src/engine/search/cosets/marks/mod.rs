@@ -186,7 +186,7 @@ impl Marker {
         if has_room {
             let pairing = |distance: usize| {
                 let sphere = near.list(distance, |search, numbers| {
-                    Sphere::new(problem, features, layout, search, &numbers)
+                    Sphere::new(problem, features, layout, search, (distance, &numbers))
                 });
                 let openings = far.list(level - distance, |search, numbers| {
                     let numbers = (distance < level).then_some(&numbers[..]);

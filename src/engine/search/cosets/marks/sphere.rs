@@ -28,6 +28,7 @@ pub(super) struct Features {
 }
 
 pub(super) struct Sphere {
+    pub(super) distance: usize,
     pub(super) keys: Vec<u64>,
     /// A row of bits for each position, and then an empty one.
     pub(super) features: Vec<u64>,
@@ -63,13 +64,13 @@ impl Features {
 }
 
 impl Sphere {
-    /// Of the keys of `search` that have these `numbers`.
+    /// Of the keys of `search` that lie at `distance`, which have these `numbers`.
     pub(super) fn new(
         problem: &Problem,
         all: &Features,
         layout: Option<&Layout>,
         search: &DijkstraSearch,
-        numbers: &[u32],
+        (distance, numbers): (usize, &[u32]),
     ) -> Self {
         let (packing, key) = (&all.packing, |number: &u32| search.keys().get(*number as usize));
         // Positions that pass the same tests then tend to share cache lines.
@@ -92,6 +93,7 @@ impl Sphere {
         let spread =
             |layout: &Layout| numbers.iter().map(|it| layout.spread(packing, key(it))).collect();
         let mut sphere = Self {
+            distance,
             keys: numbers.iter().flat_map(key).copied().collect(),
             features,
             index: Vec::new(),

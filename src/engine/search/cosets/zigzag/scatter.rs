@@ -4,9 +4,7 @@ use crate::store::prefetch;
 
 /// A region's bits stay in the last-level cache while its bucket is emptied.
 const REGION_BITS: usize = 1 << 24;
-/// A bucket takes a bit's offset for each word of its region. It has a line more, so that the buckets
-/// do not compete for the same places in the cache.
-const OFFSETS_PER_WORD: usize = 1;
+/// The offsets in a line of the cache.
 const LINE_OFFSETS: usize = 16;
 
 /// It sorts bits into a bucket for each region, and sets them a bucket at a time.
@@ -24,8 +22,10 @@ impl<'a> Scatter<'a> {
         words.div_ceil(REGION_BITS / 64) * Self::bucket(words) / 2
     }
 
+    /// It takes a bit's offset for each word of its region. It has a line more, so that the buckets do
+    /// not compete for the same places in the cache.
     fn bucket(words: usize) -> usize {
-        (OFFSETS_PER_WORD * words.min(REGION_BITS / 64)).next_multiple_of(2) + LINE_OFFSETS
+        words.min(REGION_BITS / 64).next_multiple_of(2) + LINE_OFFSETS
     }
 
     pub(super) fn new(plane: &'a mut [u64], buckets: &'a mut [u64]) -> Self {

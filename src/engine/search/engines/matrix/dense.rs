@@ -12,7 +12,7 @@ use super::kernel::{
 use super::record::{Recorder, Tally};
 use super::row_order::RowOrder;
 use super::vector::{Bits, Kernel, Vector, VectorPath};
-use crate::space::matrix::{ColumnMaps, Link, Links, MapId, Row, Shape};
+use crate::space::matrix::{ColumnMaps, Link, Links, MapId, Matrix, Row, Shape};
 use crate::store::{SharedWords, Words};
 
 /// A workspace's words for each column: four for a pull's, four for those gathered so far, and one
@@ -40,6 +40,28 @@ pub(super) struct Pass<'a> {
     /// With this, each row also keeps what it had in the first source plane, and the rest is
     /// recorded.
     pub recorder: Option<&'a Recorder<'a>>,
+}
+
+impl<'a> Pass<'a> {
+    /// Adds to each row of `result` what the `followed` ones of the matrix's own links pull.
+    pub(super) fn plain(
+        Matrix { shape, links, maps, .. }: &'a Matrix,
+        followed: &'a [usize],
+        sources: Sources<'a>,
+        result: &'a SharedWords<'a>,
+    ) -> Self {
+        Self {
+            shape,
+            order: None,
+            links,
+            followed,
+            maps,
+            sources,
+            result,
+            adds: true,
+            recorder: None,
+        }
+    }
 }
 
 /// Some rows of a pass, all of one width.

@@ -8,6 +8,7 @@ use super::cell_list::CellList;
 use super::dense::{Pass, Sources};
 use super::record::{Recorder, Tally, set_bits};
 use super::sparse::Sparse;
+use crate::space::matrix::Cell;
 use crate::space::matrix::{MapId, Matrix, Row};
 use crate::store::SharedWords;
 
@@ -106,31 +107,18 @@ impl MatrixSearch<'_> {
                 for goal in &matrix.goals {
                     set_bits(&mut self.reached[shape.words(goal.row)], &[goal.column]);
                 }
-                listed(sparse.list(None, |row, found| {
-                    let later =
-                        &matrix.goals[matrix.goals.partition_point(|goal| goal.row < row)..];
-                    found.extend(
-                        later.iter().take_while(|goal| goal.row == row).map(|goal| goal.column),
-                    );
-                })?)
+                listed(
+                    sparse
+                        .list(None, |row, found| found.extend(Cell::columns(&matrix.goals, row)))?,
+                )
             }
             (Way::Dense | Way::Spread, None) => {
                 std::mem::swap(&mut self.reached, &mut self.earlier);
                 let fresh = std::mem::take(&mut self.fresh);
                 let sources = Sources { shape, plane: &self.earlier, more: &[], fresh: &fresh };
-                let (links, maps, result) =
-                    (&matrix.links, &matrix.maps, &SharedWords::new(&mut self.reached));
-                let plain = Pass {
-                    shape,
-                    order: None,
-                    links,
-                    followed,
-                    maps,
-                    sources,
-                    result,
-                    adds: false,
-                    recorder: Some(recorder),
-                };
+                let result = &SharedWords::new(&mut self.reached);
+                let plain = Pass::plain(matrix, followed, sources, result);
+                let plain = Pass { adds: false, recorder: Some(recorder), ..plain };
                 let run = |pass: Pass| pass.run(&mut self.workspaces, self.path, control);
                 (None, self.schedule.run(plain, run)?)
             }

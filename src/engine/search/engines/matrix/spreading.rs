@@ -56,8 +56,7 @@ impl Spreading for MatrixSearch<'_> {
         if let Some(listed) = self.listed.as_ref().filter(|_| !cells.is_empty()) {
             let fill = |row, columns: &mut Vec<u16>, (): &mut ()| {
                 columns.extend_from_slice(listed.columns(row));
-                let later = &cells[cells.partition_point(|cell| cell.row < row)..];
-                columns.extend(later.iter().take_while(|it| it.row == row).map(|it| it.column));
+                columns.extend(Cell::columns(&cells, row));
             };
             self.listed =
                 Some(CellList::build(self.matrix.shape.rows(), None, self.control, fill)?.0);
@@ -97,21 +96,11 @@ impl<'a> Planes<'a> {
 
     /// Adds to the first plane what the `followed` links pull from the one that lies so far `back`.
     fn pull(&mut self, followed: &[usize], back: usize) -> Result<(), Stop> {
-        let Matrix { shape, links, maps, .. } = &self.matrix;
+        let shape = &self.matrix.shape;
         let (result, earlier) = self.planes.make_contiguous().split_at_mut(1);
         let sources = Sources { shape, plane: &earlier[back - 1], more: &[], fresh: &[] };
         let result = &SharedWords::new(&mut result[0]);
-        let pass = Pass {
-            shape,
-            order: None,
-            links,
-            followed,
-            maps,
-            sources,
-            result,
-            adds: true,
-            recorder: None,
-        };
+        let pass = Pass::plain(&self.matrix, followed, sources, result);
         pass.run(&mut self.workspaces, self.path, self.control).map(drop)
     }
 

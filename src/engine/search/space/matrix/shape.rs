@@ -17,6 +17,14 @@ pub struct Cell {
     pub column: u16,
 }
 
+impl Cell {
+    /// The columns of those of the `sorted` cells that lie in `row`.
+    pub fn columns(sorted: &[Self], row: Row) -> impl Iterator<Item = u16> {
+        let later = &sorted[sorted.partition_point(|cell| cell.row < row)..];
+        later.iter().take_while(move |cell| cell.row == row).map(|cell| cell.column)
+    }
+}
+
 /// The rows of a matrix, as runs of rows of one width.
 #[derive(Clone, Debug, Default)]
 pub struct Shape {

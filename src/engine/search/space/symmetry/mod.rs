@@ -17,7 +17,7 @@ mod terms;
 mod tests;
 
 use itertools::Itertools;
-use puzzengine_model::Transformation;
+use puzzengine_model::{Coloring, Position, Transformation};
 
 use super::ReducedPuzzle;
 use closure::Closure;
@@ -110,6 +110,15 @@ impl Symmetries {
     /// The identity comes first.
     pub fn elements(&self) -> &[Symmetry] {
         &self.elements
+    }
+
+    /// What each element makes of `position`, in its canonical recoloring.
+    pub fn images<'a>(
+        &'a self,
+        coloring: &'a Coloring,
+        position: &'a Position,
+    ) -> impl Iterator<Item = Position> + 'a {
+        self.elements.iter().map(|it| coloring.canonical(it.apply(position)))
     }
 
     pub fn order(&self) -> usize {
