@@ -21,7 +21,7 @@ impl Proof<'_> {
         let (number, effort) = self.first_pass();
         self.read_lists()?;
         self.hunt(effort, entries)?;
-        let due = self.due(number)?;
+        let due = self.due(number, effort)?;
         let cover = |proof: &mut Self, classes: &[usize], entries: &mut Vec<Entry>| {
             let mut pass = Pass::new(number, effort, classes.iter().copied());
             while !pass.queue.is_empty() {

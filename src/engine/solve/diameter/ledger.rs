@@ -46,6 +46,11 @@ impl Remainder {
         remainder.keys.add_all(keys);
         remainder
     }
+
+    /// Whether a pass of this `effort` has more marks than the one that made it.
+    pub(super) fn is_outdone(&self, effort: u32) -> bool {
+        self.effort / 2 < effort / 2
+    }
 }
 
 impl Ledger {

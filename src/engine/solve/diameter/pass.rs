@@ -80,14 +80,21 @@ impl Pass {
 impl Proof<'_> {
     /// The hardest have the fewest marks near the goals. They come first to raise the lower bound, or
     /// last if the others will have reached the images of what they leave.
+    ///
+    /// Short lists come before long ones, which they shorten. But if this `effort` spreads them anew, the
+    /// long ones come first, and mostly spare the others that.
     pub(super) fn in_order(
         &mut self,
         mut classes: Vec<usize>,
+        effort: u32,
     ) -> Result<Vec<usize>, DiameterError> {
         let listed = classes.extract_if(.., |class| self.ledger.list(*class).is_some());
-        let listed = listed
-            .lean_sorted_by_key(|&class| self.ledger.list(class).map(|it| it.keys.len()))
-            .collect_vec();
+        let turn = |&class: &usize| {
+            let (list, has_images) = (self.ledger.list(class)?, self.cosets.has_images_elsewhere());
+            let len = list.keys.len();
+            Some(if has_images && list.is_outdone(effort) { usize::MAX - len } else { len })
+        };
+        let listed = listed.lean_sorted_by_key(turn).collect_vec();
         let depth = self.deepest(TELLING_MARKS / self.cosets.mean_size())?;
         let (cosets, control) = (&self.cosets, &self.setting.control);
         let sign = if cosets.has_images_elsewhere() { -1.0 } else { 1.0 };
@@ -164,8 +171,7 @@ impl Proof<'_> {
             let may_gain = effort.is_multiple_of(2)
                 || self.cosets.has_images_elsewhere()
                 || self.ledger.best[class].is_none();
-            let is_due =
-                self.ledger.list(class).map_or(may_gain, |list| list.effort / 2 < effort / 2);
+            let is_due = self.ledger.list(class).map_or(may_gain, |list| list.is_outdone(effort));
             demands.attempt(class, is_due).map(|attempt| (class, attempt))
         };
         let lanes = par_map(0..lanes, |_| std::iter::from_fn(next).map(attempt).collect_vec());

@@ -141,14 +141,14 @@ impl<'a> Proof<'a> {
     }
 
     /// This process's share of the classes of a `pass`, in the order to take them.
-    pub(super) fn due(&mut self, pass: u32) -> Result<Vec<usize>, DiameterError> {
+    pub(super) fn due(&mut self, pass: u32, effort: u32) -> Result<Vec<usize>, DiameterError> {
         let ((part, parts), ranks) =
             (self.setting.request.part.unwrap_or((1, 1)), self.setting.storage.ranks);
         let is_own = |class: usize| {
             (class % parts, class / parts % ranks.ranks()) == (part - 1, ranks.rank())
         };
         let due = self.open().filter(|&class| is_own(class) && self.is_due(class, pass)).collect();
-        self.in_order(due)
+        self.in_order(due, effort)
     }
 
     /// Tries random and symmetric positions for the lower bound, and adds the farthest to `entries`.
@@ -182,7 +182,7 @@ impl<'a> Proof<'a> {
         while self.open().next().is_some() {
             let is_hunt = hunted.replace(effort / 2) != Some(effort / 2);
             let due = if is_hunt { self.hunt(effort, &mut entries) } else { Ok(()) }
-                .and_then(|()| self.due(number));
+                .and_then(|()| self.due(number, effort));
             let mut pass = Pass::new(number, effort, self.setting.agree_on(due)?.into_iter());
             let queued = |pass: &Pass| {
                 storage.ranks.gather(vec![pass.queue.len() as u64]).concat().iter().sum::<u64>()
