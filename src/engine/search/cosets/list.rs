@@ -1,9 +1,12 @@
 //! Finds every coset, by random steps out of those that are known, until their sizes add up to the
 //! count.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use puzzengine_group::{arrangements, merged_kinds};
 use puzzengine_model::lean::par_map;
 use puzzengine_model::{Control, Kind, Piece, Position, Transformation};
@@ -16,9 +19,11 @@ use crate::keys::hash;
 use crate::problem::Problem;
 use crate::space::Symmetry;
 
-/// A step is so many of the subgroup's terms at most, and then another term. Each round allows as
-/// many more.
-const WALK_TERMS: usize = 6;
+/// A walk within a coset takes up to so many of the subgroup's terms between two tries to step out.
+const WALK_TERMS: usize = 4;
+/// Each round's walks are longer. The last cosets to be found are small, and are mostly next to other
+/// small ones, so a walk's length goes inversely with its coset's size, within this range.
+const WALK_WEIGHTS: RangeInclusive<f64> = 0.125..=16.0;
 /// So many cosets are stepped out of at once.
 const BATCH: usize = 256;
 /// What a coset takes besides its position.
@@ -91,22 +96,28 @@ impl CosetList {
                 (next, round) = (0, round + 1);
             }
             control.go_on()?;
+            let mean_size = list.positions.to_f64().unwrap_or(f64::MAX) / list.cosets as f64;
             let steps = |class: usize| {
                 let (from, coloring) = (&list.classes[class], &problem.reduced.coloring);
                 let rng = &mut Rng::with_seed((round << 32) + class as u64);
+                let weight = mean_size / from.size as f64;
+                let weight = weight.clamp(*WALK_WEIGHTS.start(), *WALK_WEIGHTS.end());
+                let tries = exits.len() * (1 + ((round - 1) as f64 * weight) as usize);
+                let (mut here, mut walk) = (from.position.clone(), Vec::new());
                 let step = |&exit: &usize| {
-                    let length = rng.usize(..=WALK_TERMS * round as usize);
-                    let walk = (0..length).filter_map(|_| rng.choice(&subgroup.terms).copied());
-                    let terms = walk.chain([exit]).collect_vec();
-                    let undo = |at: Position, &term: &usize| coloring.apply(&at, &undoing[term]);
-                    let position =
-                        coloring.canonical(terms.iter().fold(from.position.clone(), undo));
+                    let length = rng.usize(..=WALK_TERMS);
+                    for &term in (0..length).filter_map(|_| rng.choice(&subgroup.terms)) {
+                        here = coloring.apply(&here, &undoing[term]);
+                        walk.push(term);
+                    }
+                    let position = coloring.canonical(coloring.apply(&here, &undoing[exit]));
                     list.find(problem, subgroup, &position).is_none().then(|| {
-                        let terms = terms.iter().rev().chain(&from.way.terms).copied().collect();
-                        (position, Way { terms, goal: from.way.goal })
+                        let terms =
+                            [&exit].into_iter().chain(walk.iter().rev()).chain(&from.way.terms);
+                        (position, Way { terms: terms.copied().collect(), goal: from.way.goal })
                     })
                 };
-                exits.iter().filter_map(step).collect_vec()
+                exits.iter().cycle().take(tries).filter_map(step).collect_vec()
             };
             let batch = next..list.classes.len().min(next + BATCH);
             next = batch.end;

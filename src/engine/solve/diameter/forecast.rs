@@ -20,7 +20,7 @@ impl Proof<'_> {
         let (progress, lanes, entries) = (self.progress(), self.cosets.lanes(), &mut Vec::new());
         let (number, effort) = self.first_pass();
         self.read_lists()?;
-        self.hunt(effort, entries)?;
+        self.hunt(Pass::growth(effort), entries)?;
         let due = self.due(number, effort)?;
         let cover = |proof: &mut Self, classes: &[usize], entries: &mut Vec<Entry>| {
             let mut pass = Pass::new(number, effort, classes.iter().copied());

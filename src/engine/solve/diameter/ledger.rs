@@ -4,14 +4,17 @@
 //! leaves them all. So a coset that has left too many positions *waits* with a list of them, and each
 //! is struck off as soon as any of its images has been reached.
 
+use num_bigint::BigUint;
 use puzzengine_model::Position;
-use puzzengine_search::cosets::{Cosets, Covered, Waiting};
+use puzzengine_search::cosets::{Coset, Cosets, Covered, Waiting};
 use puzzengine_search::keys::KeySet;
 
 pub(super) struct Ledger {
     /// For each class: its least bound, and what it has left at a lower level.
     pub best: Vec<Option<Outcome>>,
     lists: Vec<Option<Remainder>>,
+    /// The positions in the classes that have a bound.
+    pub covered: BigUint,
     /// The bytes that further lists may take.
     room: u64,
     /// The greatest that any entry has.
@@ -56,7 +59,7 @@ impl Remainder {
 impl Ledger {
     pub(super) fn new(classes: usize, room: u64) -> Self {
         let lists = (0..classes).map(|_| None).collect();
-        Self { best: vec![None; classes], lists, room, pass: 0, effort: 0 }
+        Self { best: vec![None; classes], lists, covered: BigUint::ZERO, room, pass: 0, effort: 0 }
     }
 
     pub(super) fn bound(&self, class: usize) -> usize {
@@ -68,8 +71,11 @@ impl Ledger {
     }
 
     /// Takes in the entry of a `class` that has this `bound`.
-    pub(super) fn add(&mut self, class: usize, bound: usize, covered: &Covered) {
+    pub(super) fn add(&mut self, (class, coset): (usize, &Coset), bound: usize, covered: &Covered) {
         let &Covered { pass, effort, elsewhere, ref left, .. } = covered;
+        if self.best[class].is_none() {
+            self.covered += BigUint::from(coset.size) * coset.copies;
+        }
         if bound < self.bound(class) {
             self.best[class] = Some(Outcome { bound, pass, solved: left.len(), elsewhere });
         }

@@ -8,7 +8,6 @@ use std::path::Path;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use num_bigint::BigUint;
 use puzzengine_model::wording::{counted, grouped};
 use puzzengine_model::{Activity, Event};
 use puzzengine_search::cosets::{Cosets, Entry, Findings, Record, Way};
@@ -22,6 +21,10 @@ use super::{Bounds, DiameterError, Progress, Unfinished};
 /// So many random positions and symmetric ones give the first lower bound.
 const RANDOM_POSITIONS: usize = 4;
 const SYMMETRIC_POSITIONS: f64 = 1000.0;
+/// A lower bound that is one short makes cosets many times as hard. So a proof that has covered so many
+/// positions, and has as many ahead, tries so many times as many symmetric ones.
+const LONG_PROOF: u64 = 10_000_000_000;
+const WIDE_HUNT: f64 = 16.0;
 /// A subgroup is poor if its first cosets need more than so many terms beyond the lower bound.
 const POOR_GAP: usize = 3;
 /// Another pass of the same effort is worth while after one that has lowered one in so many bounds.
@@ -92,7 +95,10 @@ impl<'a> Proof<'a> {
         for entry in others.into_iter().chain(lists) {
             match entry {
                 Entry::Shortest { shortest } => _ = self.farthest.note(shortest),
-                Entry::Covered(it) => self.ledger.add(class_of(&it.coset)?, it.bound(problem), it),
+                Entry::Covered(it) => {
+                    let class = class_of(&it.coset)?;
+                    self.ledger.add((class, &self.cosets.classes()[class]), it.bound(problem), it);
+                }
                 Entry::Waiting(it) if it.images != self.cosets.images_fingerprint(&it.waiting) => {}
                 Entry::Waiting(it) => self
                     .ledger
@@ -152,13 +158,14 @@ impl<'a> Proof<'a> {
     }
 
     /// Tries random and symmetric positions for the lower bound, and adds the farthest to `entries`.
+    /// It takes so many `times` the usual number.
     pub(super) fn hunt(
         &mut self,
-        effort: u32,
+        times: f64,
         entries: &mut Vec<Entry>,
     ) -> Result<(), DiameterError> {
         let (Setting { job, control, storage, .. }, rng) = (self.setting, &mut Rng::with_seed(1));
-        let most = SYMMETRIC_POSITIONS * Pass::growth(effort);
+        let most = SYMMETRIC_POSITIONS * times;
         let symmetric =
             job.symmetric_positions(most.min(self.cosets.most_listed() as f64) as usize, control)?;
         let own = symmetric.into_iter().skip(storage.ranks.rank()).step_by(storage.ranks.ranks());
@@ -179,9 +186,10 @@ impl<'a> Proof<'a> {
         self.read_lists()?;
         let ((mut number, mut effort), mut entries) = (self.first_pass(), Vec::new());
         let mut hunted = (done > 0).then_some(effort / 2);
+        let mut was_long = self.is_long();
         while self.open().next().is_some() {
             let is_hunt = hunted.replace(effort / 2) != Some(effort / 2);
-            let due = if is_hunt { self.hunt(effort, &mut entries) } else { Ok(()) }
+            let due = if is_hunt { self.hunt(Pass::growth(effort), &mut entries) } else { Ok(()) }
                 .and_then(|()| self.due(number, effort));
             let mut pass = Pass::new(number, effort, self.setting.agree_on(due)?.into_iter());
             let queued = |pass: &Pass| {
@@ -191,7 +199,11 @@ impl<'a> Proof<'a> {
             let (classes, before) =
                 (queued(&pass), self.open().map(|it| (it, self.ledger.bound(it))).collect_vec());
             loop {
-                let batch = self.batch(&mut pass, &mut entries);
+                let mut batch = self.batch(&mut pass, &mut entries);
+                if !was_long && self.is_long() {
+                    was_long = true;
+                    batch = batch.and_then(|()| self.hunt(WIDE_HUNT, &mut entries));
+                }
                 if std::mem::take(&mut may_give_up) {
                     // A record would bind later runs to cosets, so there is none before one has ended.
                     self.setting.agree_on(batch.clone())?;
@@ -226,6 +238,11 @@ impl<'a> Proof<'a> {
         Ok(Ending::Met)
     }
 
+    fn is_long(&self) -> bool {
+        let covered = &self.ledger.covered;
+        *covered >= LONG_PROOF.into() && self.setting.job.positions() - covered >= LONG_PROOF.into()
+    }
+
     /// Whether the first batch of `pass` has stayed far above the lower bound.
     pub(super) fn is_poor(&self, pass: &Pass) -> bool {
         let most = POOR_GAP * self.setting.job.problem().greatest_cost();
@@ -255,10 +272,7 @@ impl<'a> Proof<'a> {
 
     pub(super) fn progress(&self) -> Progress {
         let (Setting { puzzle, job, .. }, classes) = (self.setting, self.cosets.classes());
-        let done = classes
-            .iter()
-            .zip(&self.ledger.best)
-            .filter_map(|(coset, result)| Some((coset, (*result)?)));
+        let done = self.ledger.best.iter().flatten();
         Progress {
             subgroup: self
                 .cosets
@@ -271,10 +285,10 @@ impl<'a> Proof<'a> {
             classes: classes.len(),
             largest: classes.iter().map(|it| it.size).max().unwrap_or(1),
             done: done.clone().count(),
-            within: done.clone().map(|it| it.1.bound).max().unwrap_or(0),
-            solved: done.clone().map(|it| it.1.solved).sum(),
-            elsewhere: done.clone().map(|it| it.1.elsewhere).sum(),
-            covered: done.map(|(coset, _)| BigUint::from(coset.size) * coset.copies).sum(),
+            within: done.clone().map(|it| it.bound).max().unwrap_or(0),
+            solved: done.clone().map(|it| it.solved).sum(),
+            elsewhere: done.map(|it| it.elsewhere).sum(),
+            covered: self.ledger.covered.clone(),
         }
     }
 
