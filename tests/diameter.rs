@@ -115,6 +115,17 @@ fn a_line_that_was_cut_short_is_done_again() {
 }
 
 #[test]
+fn a_check_names_the_place_of_a_header_that_was_changed() {
+    let folder = tempdir().unwrap();
+    pancakes(folder.path(), &[]).json(0);
+    let path = folder.path().join("kept/cosets.jsonl");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("\":", "\": ")).unwrap();
+    let checked = pancakes(folder.path(), &["--check"]);
+    assert_eq!(checked.code, 2);
+    assert!(checked.stderr.contains("cosets.jsonl:1` on; its lines have checksums"), "{checked:?}");
+}
+
+#[test]
 fn what_makes_no_sense_is_refused() {
     let folder = tempdir().unwrap();
     pancakes(folder.path(), &[]).json(0);
@@ -164,4 +175,14 @@ fn in_a_small_memory_it_agrees_with_the_published_tables() {
             "{words}"
         );
     }
+}
+
+#[test]
+#[ignore = "solves three positions at distance 17"]
+fn the_record_of_trio_holds() {
+    let record = concat!("--checkpoint=", env!("CARGO_MANIFEST_DIR"), "/proofs/trio-turn");
+    let found = run(&[], &["diameter", "trio", record, "--check", "--sample=0", "--format=json"]);
+    let found = found.json(0);
+    assert_eq!(bounds(&found), json!([17, 17, 17]));
+    assert_eq!([&found["holds"], &found["sum"]], [&json!(true), &json!("18937818900000")]);
 }

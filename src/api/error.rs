@@ -152,7 +152,9 @@ impl From<DiameterError> for Error {
             DiameterError::Solver(error) => error.into(),
             DiameterError::Stopped(stop) => stop.into(),
             DiameterError::NoSubgroup => Self::new(ErrorKind::Limit, error),
-            DiameterError::Blocked | DiameterError::NoRecord(_) => Self::input(error),
+            DiameterError::Blocked | DiameterError::NoRecord(_) | DiameterError::NoHeader(_) => {
+                Self::input(error)
+            }
             DiameterError::Miscounted => Self::new(ErrorKind::Fault, error),
         }
     }

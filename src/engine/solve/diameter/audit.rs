@@ -40,7 +40,10 @@ impl Audit {
         let (findings, problem) = (setting.findings()?, setting.job.problem());
         if findings.entries.is_empty() {
             let folder = setting.request.analysis.checkpoint.clone().unwrap_or_default();
-            return Err(DiameterError::NoRecord(folder.display().to_string()));
+            return Err(match findings.damaged.first() {
+                Some(place) => DiameterError::NoHeader(place.clone()),
+                None => DiameterError::NoRecord(folder.display().to_string()),
+            });
         }
         let mut faults = findings
             .damaged

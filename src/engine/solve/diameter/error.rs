@@ -24,6 +24,11 @@ pub enum DiameterError {
     Blocked,
     #[error("`{0}` has no record of cosets; name the folder that `--checkpoint` was given")]
     NoRecord(String),
+    #[error(
+        "no header of the record can be read, from `{0}` on; its lines have checksums, so use the file \
+         as it was written, not an edited or reformatted copy"
+    )]
+    NoHeader(String),
     #[error("the cosets disagree with the group, which is a fault in puzzengine")]
     Miscounted,
 }

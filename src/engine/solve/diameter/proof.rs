@@ -183,6 +183,9 @@ impl<'a> Proof<'a> {
                 "going on from the record, which has {done} of {classes}"
             )));
         }
+        if self.is_part() && self.setting.request.analysis.checkpoint.is_none() {
+            control.warn("without `--checkpoint`, a part leaves no record to merge".into());
+        }
         self.read_lists()?;
         let ((mut number, mut effort), mut entries) = (self.first_pass(), Vec::new());
         let mut hunted = (done > 0).then_some(effort / 2);
