@@ -32,6 +32,7 @@ mod language;
 mod lsp;
 mod page;
 mod report;
+mod solids;
 
 #[cfg(feature = "testing")]
 #[doc(hidden)]

@@ -10,6 +10,7 @@ mod count;
 mod diameter;
 mod error;
 mod export;
+mod family;
 mod lines;
 mod method;
 mod picture;
@@ -35,8 +36,10 @@ pub use count::{Count, CountOptions};
 pub use diameter::{Diameter, DiameterCheck, DiameterOptions, DiameterPlan};
 pub use error::{Error, ErrorKind};
 pub use export::{FileFormat, GraphOptions};
+pub(crate) use family::{Choice, Stretch, simple_near};
+pub use family::{Comparison, Family, Setting, Study};
 pub use method::{Method, MethodOptions};
-pub use picture::{DrawOptions, PageOptions};
+pub use picture::{DrawOptions, PageOptions, View};
 pub use position::{Form, Given, Position};
 pub use publish::PublishOptions;
 pub use puzzle::Puzzle;
@@ -66,6 +69,7 @@ pub use puzzengine_group::laws::Law;
 /// # Ok::<(), puzzengine::Error>(())
 /// ```
 pub use puzzengine_model::Control;
+pub use puzzengine_model::Value;
 ///
 /// ```
 /// use puzzengine::{Activity, AnalysisOptions, Control, Event, Puzzle};

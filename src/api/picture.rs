@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use puzzengine_model as model;
+
 use super::teaching::Teaching;
-use crate::draw::{Extras, Highlighter, Scene};
+use crate::draw::{Extras, Highlighter, Scene, in_perspective, one_above_the_other};
 use crate::page::{Game, Solution, as_played, check_playable};
 use crate::{Answer, Error, Position, Puzzle, SolveOptions};
 
@@ -23,6 +25,30 @@ pub struct DrawOptions {
     pub labels: bool,
     /// A move or a sequence to show as arrows.
     pub arrows: Option<String>,
+    /// How a solid is shown.
+    pub view: View,
+}
+
+/// How a picture shows a solid puzzle. Any other has only its flat layout.
+///
+/// ```
+/// # use puzzengine::*;
+/// let mut options = DrawOptions::default();
+/// options.view = View::Solid;
+/// assert!(Puzzle::load("fto")?.solved().draw(&options).is_ok());
+/// assert!(Puzzle::load("turnstile")?.solved().draw(&options).is_err());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// The net, and below it the solid.
+    #[default]
+    Both,
+    /// The faces, unfolded.
+    Net,
+    /// In perspective, from the front and from behind.
+    Solid,
 }
 
 /// What a page opens with. Start from the default and set fields.
@@ -63,15 +89,28 @@ impl Position {
         let puzzle =
             if is_rotated { declared.with_visible_frame()? } else { Cow::Borrowed(declared) };
         // A diagram's rings are those of the chosen moves.
-        let scene = Scene::new(if played.twists == puzzle.twists { played } else { &puzzle });
+        let drawn = if played.twists == puzzle.twists { played } else { &puzzle };
         let arrows =
             arrows.map(|it| declared.settled(&position.held.seen, &it.moves)).transpose()?;
-        let arrows = options.arrows.as_ref().zip(arrows);
-        let arrows = arrows.map(|(text, moves)| scene.motion(text, &puzzle.effect(&moves)));
-        Ok(scene.to_svg(
-            &puzzle.hold(&position.held),
-            &Extras { labels: options.labels, arrows, focus: None },
-        ))
+        let arrows = options.arrows.as_ref().zip(arrows.map(|moves| puzzle.effect(&moves)));
+        let picture = |drawn: &model::Puzzle| {
+            let scene = Scene::new(drawn);
+            let arrows = arrows.as_ref().map(|(text, effect)| scene.motion(text, effect));
+            let extras = Extras { labels: options.labels, arrows, focus: None };
+            (scene.to_svg(&puzzle.hold(&position.held), &extras), scene)
+        };
+        let solid = (options.view != View::Net).then(|| in_perspective(&drawn.layout)).flatten();
+        match (
+            solid.map(|layout| picture(&model::Puzzle { layout: layout.into(), ..drawn.clone() })),
+            options.view,
+        ) {
+            (Some((solid, _)), View::Solid) => Ok(solid),
+            (Some(solid), _) => Ok(one_above_the_other(picture(drawn), solid)),
+            (None, View::Solid) => Err(Error::input(
+                "this puzzle's layout is no solid; leave out `--view`, or give it a `solid` or `fold` statement",
+            )),
+            (None, _) => Ok(picture(drawn).0),
+        }
     }
 
     /// What it prints, with each piece in its color by ANSI escapes.

@@ -11,8 +11,8 @@ use puzzengine_model as model;
 use puzzengine_model::{Frame, Metric};
 
 use crate::interop::{Legend, Opened, open};
-use crate::language::{built_in_names, parse_text, read_terms, suggest};
-use crate::{Diagnostic, Error, ReadError};
+use crate::language::{Advice, Disk, built_in_names, parse_text, read_terms, suggest};
+use crate::{Diagnostic, Error, ReadError, Value};
 
 /// A checked definition: pieces, moves, colors and metrics. A clone shares it.
 ///
@@ -37,12 +37,13 @@ pub(super) struct Definition {
     pub legend: Legend,
     pub warnings: Vec<Diagnostic>,
     files: Vec<PathBuf>,
+    whole_parameters: Vec<(String, i64)>,
     fallback: OnceLock<Option<Puzzle>>,
 }
 
 impl Puzzle {
     /// Reads the file at `path` or, if there is none, the built-in puzzle of that name. The file
-    /// may be `.puz`, twsearch's `.tws`, ksolve's `.def` or KPuzzle `.json`.
+    /// may be `.puz`, twsearch's `.tws`, ksolve's `.def`, KPuzzle `.json` or GAP's `.gap`.
     ///
     /// ```
     /// assert_eq!(puzzengine::Puzzle::load("dualcircle")?.title(), "Dual Circle");
@@ -64,8 +65,22 @@ impl Puzzle {
         path: impl AsRef<Path>,
         parameters: &[(&str, i64)],
     ) -> Result<Self, ReadError> {
-        let Opened { puzzle, legend, warnings, paths } = open(path.as_ref(), &owned(parameters))?;
-        Ok(Self::new(puzzle.into(), legend, warnings, paths))
+        Self::load_member(path, &whole(parameters))
+    }
+
+    /// [`Self::load_with`], where a value may be a decimal too.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let puzzle = Puzzle::load_member("helicopter", &[("depth".into(), Value::Decimal(0.2))])?;
+    /// assert_eq!(puzzle.orbits(), ["corners", "edges", "centers"]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn load_member(
+        path: impl AsRef<Path>,
+        values: &[(String, Value)],
+    ) -> Result<Self, ReadError> {
+        open(&Disk, path.as_ref(), values, Advice::Wanted).map(Self::opened)
     }
 
     /// Reads the text of a `.puz` file. It can include only built-in files.
@@ -88,9 +103,7 @@ impl Puzzle {
     /// # Ok::<(), puzzengine::Error>(())
     /// ```
     pub fn parse_with(text: &str, parameters: &[(&str, i64)]) -> Result<Self, ReadError> {
-        let (puzzle, warnings) = parse_text(text, &owned(parameters))?;
-        let legend = Legend::of(&puzzle);
-        Ok(Self::new(puzzle.into(), legend, warnings, Vec::new()))
+        parse_text(text, &whole(parameters), Advice::Wanted).map(Self::parsed)
     }
 
     /// The names of the built-in puzzles.
@@ -134,7 +147,7 @@ impl Puzzle {
         &self.0.declared.title
     }
 
-    /// The values that chose this member of a family.
+    /// The whole numbers that chose this member of a family.
     ///
     /// ```
     /// # use puzzengine::*;
@@ -142,6 +155,17 @@ impl Puzzle {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn parameters(&self) -> &[(String, i64)] {
+        &self.0.whole_parameters
+    }
+
+    /// The values of all its parameters, whole or decimal.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// assert_eq!(Puzzle::load("helicopter")?.values(), [("depth".to_owned(), Value::Decimal(0.25))]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn values(&self) -> &[(String, Value)] {
         &self.0.declared.parameters
     }
 
@@ -238,6 +262,15 @@ impl Puzzle {
         &self.0.played
     }
 
+    pub(super) fn opened(Opened { puzzle, legend, warnings, paths }: Opened) -> Self {
+        Self::new(puzzle.into(), legend, warnings, paths)
+    }
+
+    pub(super) fn parsed((puzzle, warnings): (model::Puzzle, Vec<Diagnostic>)) -> Self {
+        let legend = Legend::of(&puzzle);
+        Self::new(puzzle.into(), legend, warnings, Vec::new())
+    }
+
     pub(super) fn new(
         declared: Arc<model::Puzzle>,
         legend: Legend,
@@ -245,7 +278,10 @@ impl Puzzle {
         files: Vec<PathBuf>,
     ) -> Self {
         let (played, fallback) = (Arc::clone(&declared), OnceLock::new());
+        let whole =
+            declared.parameters.iter().filter_map(|(name, it)| Some((name.clone(), it.whole()?)));
         Self(Arc::new(Definition {
+            whole_parameters: whole.collect(),
             declared,
             played,
             moves: None,
@@ -349,15 +385,15 @@ impl Puzzle {
     }
 }
 
-fn owned(parameters: &[(&str, i64)]) -> Vec<(String, i64)> {
-    parameters.iter().map(|&(name, value)| (name.into(), value)).collect()
+fn whole(parameters: &[(&str, i64)]) -> Vec<(String, Value)> {
+    parameters.iter().map(|&(name, value)| (name.into(), Value::Whole(value))).collect()
 }
 
 impl fmt::Debug for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.debug_struct("Puzzle")
             .field("title", &self.title())
-            .field("parameters", &self.parameters())
+            .field("parameters", &self.values())
             .field("moves", &self.moves())
             .finish_non_exhaustive()
     }

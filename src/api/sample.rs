@@ -1,6 +1,9 @@
 //! An estimate of each table, from random positions.
 
+use std::fmt;
+
 use puzzengine_solve::{Sample, Settings, sample};
+use serde::{Serialize, Serializer};
 
 use super::analysis::json;
 use crate::report::{
@@ -108,7 +111,7 @@ impl Samples {
         match format {
             Format::Text => text(parts()),
             Format::Markdown => markdown(parts()),
-            Format::Json => json(&SamplesJson::new(count.json(), samples)),
+            Format::Json => json(self),
             Format::Csv => samples_csv(samples),
             Format::Html => report_html(
                 puzzle,
@@ -116,5 +119,17 @@ impl Samples {
                 samples_parts(puzzle, samples),
             ),
         }
+    }
+}
+
+impl fmt::Display for Samples {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.report(Format::Text))
+    }
+}
+
+impl Serialize for Samples {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        SamplesJson::new(self.count.json(), &self.samples).serialize(out)
     }
 }

@@ -205,7 +205,7 @@ impl Puzzle {
     /// This puzzle's fallback if `position` is of that, or else this puzzle.
     pub(super) fn member_for(&self, position: &Position) -> &Self {
         let fallback = self.0.declared.fallback.as_ref();
-        let is_its = fallback.is_some_and(|it| it.parameters == position.puzzle.parameters());
+        let is_its = fallback.is_some_and(|it| it.parameters == position.puzzle.values());
         is_its.then(|| self.fallback()).flatten().unwrap_or(self)
     }
 }

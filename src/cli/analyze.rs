@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::HumanCount;
-use puzzengine::{AnalysisOptions, Cutoff, Engine, Puzzle, Ranks};
+use itertools::Itertools;
+use puzzengine::{AnalysisOptions, Cutoff, Engine, Error, Puzzle, Ranks};
 
 use super::allocator::limit_resident;
 use super::common::{Common, Format};
 use super::count::count;
 use super::failure::Failure;
+use super::family::Members;
 use super::output::{note, print, print_result, takes_color};
 use super::progress;
 use super::progress::Log;
@@ -96,6 +98,9 @@ impl Analyze {
             // A plan may be for another machine.
             limit_resident(None);
         }
+        if common.range().is_some() {
+            return self.run_family(ranks, common);
+        }
         let options = self.options(common);
         let puzzle =
             self.file.load_part(self.goal.as_deref(), ranks, common)?.as_analyzed(&options)?;
@@ -108,14 +113,43 @@ impl Analyze {
             return Ok(());
         }
         if let Some(size) = self.sampling.sample {
-            self.sampling.run(size, &puzzle, common)
+            print(&self.sampling.run(size, &puzzle, common)?.report(common.format.into()))
         } else if self.plan {
-            let planned =
-                self.ranks.map(usize::from).or(Some(ranks.count()).filter(|&all| all > 1));
-            print_result(&puzzle.plan(&options, planned)?, common)
+            print_result(&puzzle.plan(&options, self.planned_ranks(ranks))?, common)
         } else {
             self.search(&puzzle, &options, ranks, common)
         }
+    }
+
+    fn planned_ranks(&self, ranks: &Ranks) -> Option<usize> {
+        self.ranks.map(usize::from).or(Some(ranks.count()).filter(|&all| all > 1))
+    }
+
+    fn run_family(&self, ranks: &Ranks, common: &Common) -> Result<(), Failure> {
+        let members = Members::load(&self.file, common)?;
+        let analyzed = |whole: Puzzle| {
+            let (part, mut options) =
+                (self.goal.as_deref().map(|it| whole.part(it)).transpose()?, self.options(common));
+            let member =
+                whole.values().iter().map(|(name, value)| format!("{name}={value}")).join(",");
+            options.checkpoint = options.checkpoint.map(|folder| folder.join(member));
+            Ok::<_, Error>((part.unwrap_or(whole).as_analyzed(&options)?, options))
+        };
+        if let Some(size) = self.sampling.sample {
+            return members
+                .list("--sample", |whole| self.sampling.run(size, &analyzed(whole)?.0, common));
+        } else if self.plan {
+            return members.list("--plan", |whole| {
+                analyzed(whole)
+                    .and_then(|(puzzle, options)| puzzle.plan(&options, self.planned_ranks(ranks)))
+            });
+        } else if ranks.rank() > 0 {
+            progress::log(Log::OnlyWarnings);
+        }
+        members.compare(ranks.rank() > 0, |whole| {
+            let (puzzle, options) = analyzed(whole)?;
+            Ok((count(&puzzle, common)?, puzzle.analyze_on(ranks, &options)?).into())
+        })
     }
 
     fn search(

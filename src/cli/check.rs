@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use puzzengine::{Diagnostic, ErrorKind, Puzzle, Severity};
+use puzzengine::{Diagnostic, ErrorKind, Family, Puzzle, Severity};
 use serde::Serialize;
 
 use super::common::Common;
@@ -12,7 +12,7 @@ use super::output::{print, print_json, show_diagnostics};
 
 #[derive(Args)]
 pub(super) struct Check {
-    /// .puz, .tws, .def or KPuzzle .json files, or names of built-in puzzles
+    /// .puz, .tws, .def, KPuzzle .json or .gap files, or names of built-in puzzles
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -36,12 +36,14 @@ impl Check {
     pub(super) fn run(&self, common: &Common) -> Result<(), Failure> {
         let (mut diagnostics, mut puzzles) = (Vec::new(), Vec::new());
         for file in &self.files {
-            match Puzzle::load_with(file, &common.settings()) {
-                Ok(puzzle) => {
-                    diagnostics.extend_from_slice(puzzle.warnings());
-                    puzzles.push((file.display().to_string(), puzzle));
+            for (_, member) in Family::load(file, &common.set, &common.control())?.members() {
+                match member {
+                    Ok(puzzle) => {
+                        diagnostics.extend_from_slice(puzzle.warnings());
+                        puzzles.push((file.display().to_string(), puzzle));
+                    }
+                    Err(error) => diagnostics.extend_from_slice(error.diagnostics()),
                 }
-                Err(error) => diagnostics.extend_from_slice(error.diagnostics()),
             }
         }
         let printed = if common.wants_json() {

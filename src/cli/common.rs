@@ -1,10 +1,11 @@
 //! The flags that commands share. `flags.rs` says which command takes which.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
 use itertools::Itertools;
-use puzzengine::Control;
+use puzzengine::{Control, Setting, Value};
 
 use super::failure::Failure;
 use super::{allocator, watchdog};
@@ -12,7 +13,7 @@ use super::{allocator, watchdog};
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
-    /// The form of the output; csv, markdown and html are for `analyze` and `cases`
+    /// The form of the output; csv, markdown and html are for `analyze`, `cases` and the `count` of a range
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
     pub format: Format,
     /// Use this metric, and not the puzzle's default ones; may be repeated
@@ -21,9 +22,9 @@ pub(super) struct Common {
     /// Make these the puzzle's only moves, such as "U R2"
     #[arg(long, global = true, value_name = "TERMS")]
     pub moves: Option<String>,
-    /// Give a parameter of a family its value, such as n=8; may be repeated
-    #[arg(long, global = true, value_name = "NAME=N", value_parser = parse_setting)]
-    pub set: Vec<(String, i64)>,
+    /// Give a parameter of a family its value, such as n=8, or for `count` and `analyze` a range, such as n=4..12; may be repeated
+    #[arg(long, global = true, value_name = "NAME=N")]
+    pub set: Vec<Setting>,
     /// Search no deeper than this
     #[arg(long, global = true, value_name = "N")]
     pub max_depth: Option<usize>,
@@ -33,11 +34,11 @@ pub(super) struct Common {
     /// The most memory to use, such as 500M or 2G [default: a share of the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
-    /// The most time to take, such as 10s or 2m; in `solve`, for each position
+    /// The most time to take, such as 10s or 2m; in `solve`, for each position, and with a range, for each member
     #[arg(long, global = true, value_name = "TIME", value_parser = parse_time)]
     pub time: Option<Duration>,
-    #[arg(skip = Instant::now())]
-    started: Instant,
+    #[arg(skip = Mutex::new(Instant::now()))]
+    started: Mutex<Instant>,
     /// Print no progress, timings or warnings
     #[arg(long, short, global = true)]
     pub quiet: bool,
@@ -70,8 +71,13 @@ impl Common {
         self.format == Format::Json
     }
 
-    pub(super) fn settings(&self) -> Vec<(&str, i64)> {
-        self.set.iter().map(|(name, value)| (name.as_str(), *value)).collect()
+    /// The first setting that chooses several members of a family.
+    pub(super) fn range(&self) -> Option<&Setting> {
+        self.set.iter().find(|setting| setting.only_value().is_none())
+    }
+
+    pub(super) fn values(&self) -> Vec<(String, Value)> {
+        self.set.iter().filter_map(|it| Some((it.name().into(), it.only_value()?))).collect()
     }
 
     /// For a `command` that works in one metric: the one asked for, if any is.
@@ -92,7 +98,14 @@ impl Common {
     }
 
     pub(super) fn time_left(&self) -> Option<Duration> {
-        self.time.map(|time| time.saturating_sub(self.started.elapsed()))
+        self.time.map(|time| {
+            time.saturating_sub(self.started.lock().expect("no thread has panicked").elapsed())
+        })
+    }
+
+    /// Gives the whole of `--time` again.
+    pub(super) fn restart_clock(&self) {
+        *self.started.lock().expect("no thread has panicked") = Instant::now();
     }
 }
 
@@ -106,12 +119,6 @@ impl From<Format> for puzzengine::Format {
             Format::Html => Self::Html,
         }
     }
-}
-
-fn parse_setting(text: &str) -> Result<(String, i64), String> {
-    text.split_once('=')
-        .and_then(|(name, value)| Some((name.trim().into(), value.trim().parse().ok()?)))
-        .ok_or_else(|| "give a name and a whole number, as in n=8".into())
 }
 
 /// Bytes, from a size such as `2G`, `1.5 GiB` or `500mb`. Each unit is 1024 of the one before.

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use puzzengine::DrawOptions;
+use clap::{Args, ValueEnum};
+use puzzengine::{DrawOptions, View};
 
 use super::common::Common;
 use super::destination::Destination;
@@ -23,9 +23,23 @@ pub(super) struct Draw {
     /// Show this move, or sequence, as arrows
     #[arg(long = "move", value_name = "NAME")]
     arrows: Option<String>,
+    /// How to show a solid puzzle
+    #[arg(long, value_enum, default_value_t = Shown::Both)]
+    view: Shown,
     /// Write to this file, and not to standard output
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shown {
+    /// The net, and below it the solid
+    Both,
+    /// The faces, unfolded
+    Net,
+    /// In perspective, from the front and from behind
+    #[value(alias = "perspective")]
+    Solid,
 }
 
 impl Draw {
@@ -35,6 +49,11 @@ impl Draw {
         let position = self.position.read(&puzzle, common)?.unwrap_or_else(|| puzzle.solved());
         let mut options = DrawOptions::default();
         (options.labels, options.arrows) = (self.labels, self.arrows.clone());
+        options.view = match self.view {
+            Shown::Both => View::Both,
+            Shown::Net => View::Net,
+            Shown::Solid => View::Solid,
+        };
         if let Some(arrows) = &self.arrows {
             note_member(position.puzzle(), position.puzzle().sequence(arrows)?.puzzle(), common);
         }

@@ -135,6 +135,18 @@ fn objection(command: &str, given: &ArgMatches, common: &Common) -> Option<Strin
             way(command, flag)
         ));
     }
+    if let Some(range) =
+        common.range().filter(|_| !["check", "count", "analyze"].contains(&command))
+    {
+        return Some(format!(
+            "`{command}` works on one member, and `--set {range}` chooses several; give one value"
+        ));
+    }
+    let formats = if command == "count" && common.range().is_some() {
+        honoured("analyze").1
+    } else {
+        formats
+    };
     if common.format != Format::Text && !formats.contains(&common.format) {
         return Some(format!(
             "`{command}` has no format `{}`; {}",
@@ -142,7 +154,9 @@ fn objection(command: &str, given: &ArgMatches, common: &Common) -> Option<Strin
             way_to_format(command, formats)
         ));
     }
-    if let Some(name) = common.set.iter().unique().map(|(name, _)| name).duplicates().next() {
+    if let Some(name) =
+        common.set.iter().unique_by(|it| it.to_string()).map(|it| it.name()).duplicates().next()
+    {
         return Some(format!("`--set` gives `{name}` two values; give it one"));
     }
 

@@ -16,15 +16,14 @@ pub(super) fn run(common: &Common) -> Result<(), Failure> {
         .try_collect()?;
     if common.wants_json() {
         let entries = puzzles.iter().map(|(name, puzzle)| {
-            let parameters: IndexMap<_, _> = puzzle.parameters().iter().cloned().collect();
+            let parameters: IndexMap<_, _> = puzzle.values().iter().cloned().collect();
             json!({ "name": name, "title": puzzle.title(), "parameters": parameters })
         });
         return print_json(&json!({ "puzzles": entries.collect_vec() }));
     }
     let width = Puzzle::built_in().map(str::len).max().unwrap_or_default();
     let line = |(name, puzzle): &(&str, Puzzle)| {
-        let settings =
-            puzzle.parameters().iter().map(|(name, value)| format!("--set {name}={value}"));
+        let settings = puzzle.values().iter().map(|(name, value)| format!("--set {name}={value}"));
         match { settings }.join(" ").as_str() {
             "" => format!("{name:width$}  {}", puzzle.title()),
             settings => format!("{name:width$}  {}  ({settings})", puzzle.title()),

@@ -15,6 +15,7 @@ mod diameter;
 mod draw;
 mod explain;
 mod failure;
+mod family;
 mod flags;
 mod fmt;
 mod graph;

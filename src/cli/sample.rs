@@ -1,11 +1,9 @@
 //! `analyze --sample`: an estimate of each table, from random positions.
 
 use clap::{Args, value_parser};
-use puzzengine::{Cache, Puzzle, SampleOptions};
+use puzzengine::{Cache, Error, Puzzle, SampleOptions, Samples};
 
 use super::common::Common;
-use super::failure::Failure;
-use super::output::print;
 
 /// The flags of `analyze` that are about a search for the whole table.
 const TABLE_FLAGS: [&str; 8] = [
@@ -33,12 +31,17 @@ pub(super) struct Sampling {
 }
 
 impl Sampling {
-    pub(super) fn run(&self, size: u32, puzzle: &Puzzle, common: &Common) -> Result<(), Failure> {
+    pub(super) fn run(
+        &self,
+        size: u32,
+        puzzle: &Puzzle,
+        common: &Common,
+    ) -> Result<Samples, Error> {
         let mut options = SampleOptions::default();
         options.metrics = common.metric.clone();
         options.seed = self.seed.unwrap_or(0);
         options.cache = Cache::of_user().filter(|_| !self.no_cache);
         options.control = common.control();
-        print(&puzzle.sample(size as usize, &options)?.report(common.format.into()))
+        puzzle.sample(size as usize, &options)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
-use puzzengine::{Puzzle, Ranks};
+use puzzengine::{Error, Puzzle, Ranks};
 
 use super::common::Common;
 use super::failure::Failure;
@@ -12,19 +12,14 @@ use super::output::{note, show_diagnostics};
 
 #[derive(Args)]
 pub(super) struct PuzzleFile {
-    /// A .puz, .tws, .def or KPuzzle .json file, or the name of a built-in puzzle
+    /// A .puz, .tws, .def, KPuzzle .json or .gap file, or the name of a built-in puzzle
     pub file: PathBuf,
 }
 
 impl PuzzleFile {
     /// Reads the puzzle with `--set` and `--moves`, and shows its warnings.
     pub(super) fn load(&self, common: &Common) -> Result<Puzzle, Failure> {
-        let declared = Puzzle::load_with(&self.file, &common.settings())?;
-        show_warnings(&declared, common);
-        let Some(moves) = &common.moves else { return Ok(declared) };
-        let puzzle = declared.with_moves(moves)?;
-        note_member(&declared, &puzzle, common);
-        Ok(puzzle)
+        Ok(as_asked(Puzzle::load_member(&self.file, &common.values())?, common)?)
     }
 
     /// The same for a search, of only the part that a `goal` names. The first rank gives the hints.
@@ -43,6 +38,15 @@ impl PuzzleFile {
     }
 }
 
+/// Shows the warnings of a puzzle that was just read, and gives it its `--moves`.
+pub(super) fn as_asked(declared: Puzzle, common: &Common) -> Result<Puzzle, Error> {
+    show_warnings(&declared, common);
+    let Some(moves) = &common.moves else { return Ok(declared) };
+    let puzzle = declared.with_moves(moves)?;
+    note_member(&declared, &puzzle, common);
+    Ok(puzzle)
+}
+
 pub(super) fn show_warnings(puzzle: &Puzzle, common: &Common) {
     if !common.quiet {
         show_diagnostics(puzzle.warnings());
@@ -51,7 +55,7 @@ pub(super) fn show_warnings(puzzle: &Puzzle, common: &Common) {
 
 /// Says so if some input has been read by another member of the family than the one `asked` for.
 pub(super) fn note_member(asked: &Puzzle, taken: &Puzzle, common: &Common) {
-    let changed = taken.parameters().iter().filter(|it| !asked.parameters().contains(it));
+    let changed = taken.values().iter().filter(|it| !asked.values().contains(it));
     let settings = changed.map(|(name, value)| format!("--set {name}={value}")).join(" ");
     if !settings.is_empty() && !common.quiet {
         note(&format!("note: the input needs `{settings}`, so that is taken"));

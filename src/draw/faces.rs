@@ -182,7 +182,7 @@ fn of_orbit(puzzle: &Puzzle, orbit: &Orbit, unnamed: &IndexSet<&str>) -> Vec<(Ki
             fades: false,
         };
         if shows_twist {
-            faces.reveal_twist()
+            faces.reveal_twist(puzzle.coloring.shown_twists[kind.index()] as usize)
         } else {
             faces.hide_twist()
         }
@@ -206,7 +206,7 @@ impl KindFaces {
         self.fades && self.letter.is_empty() && HAND_TWISTS.contains(&self.twists)
     }
 
-    fn reveal_twist(&mut self) {
+    fn reveal_twist(&mut self, shown: usize) {
         let run = self.twists as usize;
         if !self.repainted.is_empty() {
             let fills =
@@ -217,7 +217,7 @@ impl KindFaces {
         } else {
             let repeats =
                 |shift| (0..run).all(|nth| self.fills[nth] == self.fills[(nth + shift) % run]);
-            if (1..run).any(repeats) {
+            if (1..shown).any(repeats) {
                 let faded = self.fills[0].faded();
                 self.fills[1..run].fill(faded);
             }

@@ -2,6 +2,7 @@
 
 use puzzengine_model::geometry::Point;
 use puzzengine_model::{Position, Slot};
+use svg::node::Blob;
 use svg::node::element::{Group, Line, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 
@@ -143,6 +144,31 @@ impl Scene {
         }
         labels
     }
+}
+
+/// Two pictures, each with its scene, as one that is as wide as the first.
+pub(crate) fn one_above_the_other(
+    (upper, scene): (String, Scene),
+    (lower, other): (String, Scene),
+) -> String {
+    // A lower picture of two views would otherwise dwarf a tall net.
+    let scale = f64::min(
+        scene.width / other.width,
+        0.7 * scene.height.max(scene.width / 2.0) / other.height,
+    );
+    let height = (scene.height + scale * other.height).round();
+    let shift = rounded((scene.width - scale * other.width) / 2.0);
+    let transform =
+        format!("translate({shift} {}) scale({})", scene.height, (scale * 1e3).floor() / 1e3);
+    let paper = Rectangle::new().set("width", scene.width).set("height", height);
+    let document = Document::new()
+        .set("viewBox", (0, 0, scene.width, height))
+        .set("width", scene.width)
+        .set("height", height)
+        .add(paper.set("class", "paper").set("rx", 8).set("fill", "#ffffff"))
+        .add(Blob::new(upper.trim_end()))
+        .add(group("solid").set("transform", transform).add(Blob::new(lower.trim_end())));
+    format!("{document}\n")
 }
 
 impl Focus {

@@ -12,6 +12,7 @@ use super::diagram::Diagram;
 use super::faces::{Face, Faces};
 use super::page::{Page, rounded};
 use super::seams::{Seam, seams};
+use super::spin::Solid;
 
 const MARGIN: f64 = 16.0;
 pub(super) const CAPTION_SIZE: f64 = 15.0;
@@ -34,6 +35,8 @@ pub(crate) struct Scene {
     pub seams: Vec<Seam>,
     /// Each pin by its name, once for each place where it shows.
     pub pins: Vec<Caption>,
+    /// If the layout is a net.
+    pub solid: Option<Solid>,
     /// The places that the layout gives for pressing moves, by their names.
     #[serde(skip)]
     pub(super) buttons: Vec<Caption>,
@@ -125,6 +128,7 @@ impl Scene {
             slots: slots.collect(),
             buttons: layout.buttons.iter().map(|(name, at)| caption(name, *at)).collect(),
             pins: layout.pins.iter().map(|(name, at)| caption(name, *at)).collect(),
+            solid: Solid::of(&layout),
             faces: Faces::new(puzzle, seams.is_empty()),
             seams,
         }

@@ -27,6 +27,6 @@ pub(crate) use import::{
     read_scrambles, read_target,
 };
 pub(crate) use kpuzzle::to_kpuzzle;
-pub(crate) use open::{Opened, open};
+pub(crate) use open::{Opened, Remembered, open};
 pub(crate) use puz::{method_to_puz, to_puz};
 pub(crate) use tws::to_tws;

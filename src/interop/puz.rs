@@ -16,6 +16,7 @@ use puzzengine_model::{Orbit, Puzzle};
 use self::lists::{Lists, quoted};
 use super::export::Export;
 use super::wrap::wrap;
+use crate::report::left_out;
 
 /// The puzzle with its includes and loops written out. Comments are not kept.
 ///
@@ -34,6 +35,11 @@ pub(crate) fn to_puz(puzzle: &Puzzle) -> Export {
     let [rotations, moves] = moves::move_paragraphs(lists);
     let paragraphs = [
         vec![format!("puzzle {}", quoted(&puzzle.title))],
+        puzzle
+            .left_out
+            .iter()
+            .map(|it| textwrap::indent(&textwrap::fill(&left_out(it), 98), "# "))
+            .collect(),
         method::about_statements(&puzzle),
         puzzle.orbits.iter().map(|orbit| orbit_statement(lists, orbit)).collect(),
         rotations,

@@ -64,6 +64,13 @@ pub(super) fn layout_paragraphs(puzzle: &Puzzle) -> [Vec<String>; 4] {
         let end = if pins.is_empty() { "" } else { " " };
         Some(format!("button {} {} with {{{pins}{end}}}", each.name, quoted(label)))
     }));
+    others.extend(layout.folds.iter().map(|fold| {
+        let corners = fold.corners.iter().map(|(flat, solid)| {
+            let solid = solid.iter().map(|&it| decimal(it, decimals + 1)).join(", ");
+            format!("{} to ({solid})", writer.point(*flat))
+        });
+        wrap("fold {", corners, "") + " }"
+    }));
     let shapes = writer.shapes.into_values().filter_map(|(_, statement)| statement);
     let tints = patches().filter_map(|patch| patch.tint.as_ref());
     [shapes.collect(), stickers, others, paints(puzzle, tints)]

@@ -105,6 +105,17 @@ impl<'a> Colors<'a> {
         entries
     }
 
+    /// The slots that `show twist` lists.
+    pub(super) fn marked(&self, definition: &Definition) -> HashSet<Slot> {
+        let lists = definition.statements().filter_map(|statement| match statement {
+            Statement::ShowTwist { list, .. } => Some(list),
+            _ => None,
+        });
+        let entries =
+            lists.flat_map(|list| self.orbits.select(list, &mut Diagnostics::default()).0);
+        entries.flat_map(|(_, slots)| slots).collect()
+    }
+
     fn color(
         &mut self,
         slots: impl IntoIterator<Item = Slot>,

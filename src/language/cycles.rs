@@ -45,23 +45,32 @@ pub(super) fn transformation(
     orbits: &Orbits,
     diagnostics: &mut Diagnostics,
 ) -> Option<Transformation> {
-    let mut reader = CycleReader { orbits, diagnostics, named: FxHashMap::default(), sound: true };
+    let mut reader = CycleReader {
+        orbits,
+        diagnostics,
+        named: FxHashMap::default(),
+        respelled: None,
+        sound: true,
+    };
     let cycles: Vec<Vec<Arrival>> = cycles.iter().map(|cycle| reader.read(cycle)).collect();
-    reader.sound.then(|| {
-        let mut arrivals = Transformation::identity(&orbits.twists).arrivals().to_vec();
-        for cycle in &cycles {
-            for (from, to) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
-                arrivals[from.slot.index()] = *to;
-            }
-        }
-        Transformation::new(&orbits.twists, arrivals)
-    })
+    let steps = || cycles.iter().flat_map(|cycle| cycle.iter().zip(cycle.iter().cycle().skip(1)));
+    let mut arrivals = Transformation::identity(&orbits.twists).arrivals().to_vec();
+    steps().for_each(|(from, to)| arrivals[from.slot.index()] = *to);
+    if let Some(error) = reader.respelled.take()
+        && reader.sound
+        && steps().any(|(from, to)| arrivals[from.slot.index()] != *to)
+    {
+        reader.fail(error);
+    }
+    reader.sound.then(|| Transformation::new(&orbits.twists, arrivals))
 }
 
 struct CycleReader<'a> {
     orbits: &'a Orbits,
     diagnostics: &'a mut Diagnostics,
     named: FxHashMap<Slot, &'a Span>,
+    /// The error for a slot that is named again by another of its stickers, unless the cycles agree.
+    respelled: Option<Diagnostic>,
     sound: bool,
 }
 
@@ -101,11 +110,16 @@ impl<'a> CycleReader<'a> {
     fn name_once(&mut self, slots: &[Slot], span: &'a Span) {
         let repeats = slots.iter().filter_map(|&slot| Some((slot, self.named.insert(slot, span)?)));
         if let Some((slot, first)) = repeats.min_by_key(|&(slot, _)| slot) {
-            self.fail(
+            let error =
                 Diagnostic::error(span, format!("slot `{}` is named twice in these cycles", self.orbits.name(slot)))
                     .with_related(first, "first named here")
-                    .with_hint("the cycles happen at once, so each slot is in one; twist a slot where it stands, as in `(a b+1)`"),
-            );
+                    .with_hint("the cycles happen at once, so each slot is in one; twist a slot where it stands, as in `(a b+1)`");
+            let is_alias = |it: &Span| self.orbits.aliases.contains_key(it.text());
+            if span.text() != first.text() && (is_alias(span) || is_alias(first)) {
+                self.respelled.get_or_insert(error);
+            } else {
+                self.fail(error);
+            }
         }
     }
 

@@ -23,7 +23,7 @@ pub(super) fn derive_moves(
     let mut uses = DiGraph::<Option<Phrase>, ()>::new();
     for each in &moves.statements {
         uses.add_node(match &each.effect {
-            Effect::Cycles(_) => None,
+            Effect::Cycles(_) | Effect::Made { .. } => None,
             Effect::Sequence(nodes) => Some(reader.fixed_phrase(nodes, diagnostics)),
         });
     }

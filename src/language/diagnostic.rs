@@ -216,6 +216,8 @@ impl From<Diagnostic> for ReadError {
 pub(crate) struct Diagnostics {
     /// The names of the family's parameters.
     pub(super) parameters: Vec<String>,
+    /// Nobody will read the hints, so none is worth a search.
+    pub(super) is_unread: bool,
     kept: Vec<Diagnostic>,
     errors: usize,
     hints: usize,
@@ -274,6 +276,10 @@ impl Diagnostics {
     /// Reports the error, if there is one.
     pub(crate) fn accept<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.push(error)).ok()
+    }
+
+    pub(super) fn wants_advice(&self) -> bool {
+        !self.is_unread
     }
 
     pub(crate) fn has_errors(&self) -> bool {

@@ -8,6 +8,9 @@ use itertools::Itertools;
 use petgraph::algo::astar;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use puzzengine_model::Value;
+
+use super::built_in::built_in;
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::family::{Expander, Parameter, settle_parameters};
 use super::files::{Content, Files, Found, Identity, Translation, not_the_namesake, too_much_text};
@@ -24,7 +27,7 @@ pub(super) struct Definition {
     pub title: Option<String>,
     /// Where that title is written.
     pub titled_in: Option<Span>,
-    pub parameters: Vec<(String, i64)>,
+    pub parameters: Vec<(String, Value)>,
     /// The path in each `include`, and the file that it leads to.
     pub included: Vec<(Span, Arc<Source>)>,
     /// Each with the number of includes that lead to it.
@@ -39,7 +42,7 @@ impl Definition {
         files: &dyn Files,
         source: &Arc<Source>,
         found: Option<&Found>,
-        settings: &[(String, i64)],
+        settings: &[(String, Value)],
         diagnostics: &mut Diagnostics,
     ) -> Self {
         let (includes, included, known, entries, parameters) = Default::default();
@@ -115,8 +118,41 @@ impl Definition {
         self.statements.splice(..0, statements.into_iter().map(|statement| (statement, 0)));
     }
 
+    /// Puts statements in the place of the first that they stand for.
+    pub(super) fn insert_after(
+        &mut self,
+        is_cause: fn(&Statement) -> bool,
+        statements: Vec<Statement>,
+    ) {
+        if let Some((at, &(_, depth))) = self.statements.iter().find_position(|it| is_cause(&it.0))
+        {
+            self.statements.splice(at + 1..at + 1, statements.into_iter().map(|it| (it, depth)));
+        }
+    }
+
+    /// Adds the statements of our own `text`, which give way to those of any file.
+    pub(super) fn append_text(&mut self, name: &str, text: &str) {
+        let nodes = parse_file(&Source::new(name, text)).unwrap_or_default();
+        let nodes = nodes.iter().filter(|node| node.shape == Shape::Statement);
+        let statements =
+            nodes.filter_map(|node| Statement::parse(node, &mut Diagnostics::default()));
+        self.statements.extend(statements.map(|statement| (statement, usize::MAX)));
+    }
+
+    pub(super) fn append_built_in(&mut self, paths: &[&str]) {
+        paths
+            .iter()
+            .filter_map(|path| built_in(path))
+            .for_each(|(name, text)| self.append_text(name, text));
+    }
+
     pub(super) fn retain(&mut self, keep: impl Fn(&Statement) -> bool) {
         self.statements.retain(|(statement, _)| keep(statement));
+    }
+
+    /// The same for the statements of included files.
+    pub(super) fn retain_included(&mut self, keep: impl Fn(&Statement) -> bool) {
+        self.statements.retain(|(statement, depth)| *depth == 0 || keep(statement));
     }
 
     pub(super) fn statements(&self) -> impl Iterator<Item = &Statement> {

@@ -3,6 +3,7 @@
 use super::circles::CirclesKeyword;
 use super::layout::LayoutKeyword;
 use super::notation::NotationKeyword;
+use super::solid::SolidKeyword;
 
 /// The sort of a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,7 @@ pub(super) enum Keyword {
     Default,
     Notation(NotationKeyword),
     Circles(CirclesKeyword),
+    Solid(SolidKeyword),
     Layout(LayoutKeyword),
 }
 
@@ -70,6 +72,10 @@ const SPELLINGS: &[(&str, Keyword)] = &[
     ("pieces", Keyword::Circles(CirclesKeyword::Pieces)),
     ("omit", Keyword::Circles(CirclesKeyword::Omit)),
     ("region", Keyword::Circles(CirclesKeyword::Region)),
+    ("solid", Keyword::Solid(SolidKeyword::Solid)),
+    ("cut", Keyword::Solid(SolidKeyword::Cut)),
+    ("moves", Keyword::Solid(SolidKeyword::Moves)),
+    ("hold", Keyword::Solid(SolidKeyword::Hold)),
     ("shape", Keyword::Layout(LayoutKeyword::Shape)),
     ("sticker", Keyword::Layout(LayoutKeyword::Sticker)),
     ("mark", Keyword::Layout(LayoutKeyword::Mark)),
@@ -78,6 +84,7 @@ const SPELLINGS: &[(&str, Keyword)] = &[
     ("button", Keyword::Layout(LayoutKeyword::Button)),
     ("pin", Keyword::Layout(LayoutKeyword::Pin)),
     ("mirror", Keyword::Layout(LayoutKeyword::Mirror)),
+    ("fold", Keyword::Layout(LayoutKeyword::Fold)),
 ];
 
 impl Keyword {
@@ -132,7 +139,7 @@ impl Keyword {
                 "write `slide gap along (a b c) (b d)`, or with names for the two ways `slide R L = gap along (1 2 3) (4 5 6)`"
             }
             Self::Parameter => {
-                "write `parameter n = 6`, or with its range `parameter n = 6 in 2..20`"
+                "write `parameter n = 6`, with its range `parameter n = 6 in 2..20`, or a decimal `parameter r = 0.7`"
             }
             Self::Color => {
                 "write a color as `color red = a b c`, `color red = edges except a` or `color red = rest`"
@@ -146,6 +153,7 @@ impl Keyword {
             Self::Default => "write `default rotation y = (a b c d)`",
             Self::Notation(keyword) => keyword.usage(),
             Self::Circles(keyword) => keyword.usage(),
+            Self::Solid(keyword) => keyword.usage(),
             Self::Layout(keyword) => keyword.usage(),
             Self::Include => "write `include \"other.puz\"`",
             Self::Sequence => "name a sequence as `sequence swap = R U R' U'`",

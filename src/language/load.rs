@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use puzzengine_model::Puzzle;
+use puzzengine_model::{Puzzle, Value};
 
 use super::about::declare_prose;
-use super::circles::Disks;
+use super::circles::{Disks, declare_regions_by_name};
 use super::colors::Colors;
 use super::derived::derive_moves;
 use super::diagnostic::{Diagnostic, Diagnostics, ReadError};
@@ -28,33 +28,43 @@ use super::notation::{
 use super::orbits::Orbits;
 use super::phases::declare_phases;
 use super::rules::declare_rules;
+use super::solid::Solid;
 use super::solved::declare_solved;
-use super::source::Source;
+use super::source::{Source, Span};
 use super::stages::declare_stages;
 use super::suggest::suggest;
+
+/// Whether a refusal should seek values that work, which takes many tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Advice {
+    Wanted,
+    Unread,
+}
 
 /// The text of a `.puz` file, which can include only built-in files, with its warnings.
 pub(crate) fn parse_text(
     text: &str,
-    parameters: &[(String, i64)],
+    parameters: &[(String, Value)],
+    advice: Advice,
 ) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
     if text.len() > MAX_BYTES {
         return Err(too_much_text(&Source::new("text", "").whole()).into());
     }
-    build(&Disk, &Source::new("text", text), None, "Untitled", parameters)
+    build(&Disk, &Source::new("text", text), None, "Untitled", (parameters, advice))
 }
 
 /// The `.puz` file or built-in puzzle at `path`, with its warnings.
 pub(crate) fn load_from(
     files: &dyn Files,
     path: &Path,
-    parameters: &[(String, i64)],
+    parameters: &[(String, Value)],
+    advice: Advice,
 ) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
     let (asked, here) = (Source::new(path.display().to_string(), "").whole(), Some(Path::new("")));
     let found = Found::find(files, here, path, &asked)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let (puzzle, mut warnings) =
-        build(files, &found.read(files, &asked)?, Some(&found), &stem, parameters)?;
+        build(files, &found.read(files, &asked)?, Some(&found), &stem, (parameters, advice))?;
     if found.namesake(files, here).is_some() {
         warnings.insert(0, not_the_namesake(&asked.source.name, &asked));
     }
@@ -67,7 +77,8 @@ pub(crate) fn load_puz(
     path: &Path,
     parameters: &[(String, i64)],
 ) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
-    load_from(&Disk, path, parameters)
+    let values = parameters.iter().map(|(name, value)| (name.clone(), Value::Whole(*value)));
+    load_from(&Disk, path, &values.collect::<Vec<_>>(), Advice::Wanted)
 }
 
 fn build(
@@ -75,10 +86,11 @@ fn build(
     source: &Arc<Source>,
     found: Option<&Found>,
     stem: &str,
-    parameters: &[(String, i64)],
+    (parameters, advice): (&[(String, Value)], Advice),
 ) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
-    let member = |parameters: &[(String, i64)]| {
+    let member = |parameters: &[(String, Value)]| {
         let mut diagnostics = Diagnostics::default();
+        diagnostics.is_unread = advice == Advice::Unread;
         let definition = Definition::gather(files, source, found, parameters, &mut diagnostics);
         let fallback = fallback_settings(&definition, parameters);
         assemble(definition, source, stem, diagnostics).map(|built| (built, fallback))
@@ -93,12 +105,14 @@ fn build(
 }
 
 /// The values of the `fallback` statements that change a parameter which is not `set`.
-fn fallback_settings(definition: &Definition, set: &[(String, i64)]) -> Vec<(String, i64)> {
+fn fallback_settings(definition: &Definition, set: &[(String, Value)]) -> Vec<(String, Value)> {
     let all = notation::statements(definition).filter_map(|(statement, _)| match statement {
-        NotationStatement::Fallback { parameter, value } => Some((parameter.text().into(), *value)),
+        NotationStatement::Fallback { parameter, value } => {
+            Some((parameter.text().into(), Value::Whole(*value)))
+        }
         _ => None,
     });
-    let is_open = |it: &(String, i64)| set.iter().all(|(name, _)| *name != it.0);
+    let is_open = |it: &(String, Value)| set.iter().all(|(name, _)| *name != it.0);
     all.filter(|it| is_open(it) && !definition.parameters.contains(it)).collect()
 }
 
@@ -121,19 +135,32 @@ pub(super) fn assemble(
     stem: &str,
     mut diagnostics: Diagnostics,
 ) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
-    let lacks_defaults = drop_default_rotations(&mut definition);
+    let mut lacks_defaults = drop_default_rotations(&mut definition);
+    let mut solid = Solid::cut(&mut definition, &mut diagnostics);
     let disks = Disks::cut(&mut definition, &mut diagnostics);
     let mut orbits = Orbits::declare(&definition, &mut diagnostics);
     disks.declare_regions(&definition, &mut orbits, &mut diagnostics);
+    if let Some(solid) = &mut solid {
+        solid.add_moves(&mut definition, &orbits);
+        lacks_defaults |= drop_default_rotations(&mut definition);
+    }
+    let solid = solid.as_ref();
     orbits.aliases = declare_slot_aliases(&definition, &orbits, &mut diagnostics);
+    if let Some(solid) = solid {
+        solid.declare_regions(&mut orbits);
+        declare_regions_by_name(&definition, &mut orbits, &mut diagnostics);
+    }
     let title = definition.title.as_deref().unwrap_or(stem).into();
     let mut puzzle = Puzzle::new(title, orbits.list.clone(), orbits.slot_names.clone());
     puzzle.parameters = definition.parameters.clone();
+    puzzle.is_cut = disks.is_cut() || solid.is_some_and(Solid::is_cut);
+    puzzle.left_out = solid.map(Solid::left_out_turns).unwrap_or_default();
     puzzle.notation.slots = orbits.aliases.clone().into_iter().collect();
     let mut moves = Moves::declare(&definition, &orbits, &mut puzzle, &mut diagnostics);
     let may_lack_moves = moves.incomplete;
     let mut colors = Colors::declare(&definition, &orbits, &mut diagnostics);
     disks.hide_plain_twists(&definition, &mut colors);
+    solid.inspect(|solid| solid.color(&definition, &mut colors));
     (puzzle.kinds, puzzle.coloring) = sort_into_kinds(&orbits, &colors, &mut diagnostics);
     puzzle.coloring.interchangeable =
         declare_interchangeable(&definition, &puzzle, &colors, &mut diagnostics);
@@ -147,7 +174,7 @@ pub(super) fn assemble(
     let named = Named::declare(
         &definition,
         &mut puzzle,
-        (may_lack_moves, lacks_defaults),
+        (may_lack_moves, lacks_defaults, solid.is_some_and(|it| it.is_narrowed)),
         &mut diagnostics,
     );
     let derived = derive_moves(&mut moves, &mut puzzle, &mut diagnostics);
@@ -158,17 +185,20 @@ pub(super) fn assemble(
     let open = puzzle.sequences.extract_if(.., |it| it.phrase.sequence.is_open());
     puzzle.notation.aliases.extend(open);
     moves.warn_of_idle_ones(&puzzle, &disks, &mut diagnostics);
-    declare_solved(&definition, &mut puzzle, &orbits, may_lack_moves, &mut diagnostics);
+    let sound = solid.filter(|_| !diagnostics.has_errors());
+    let rotated = sound.map(|solid| solid.solved_set(&puzzle)).unwrap_or_default();
+    declare_solved(&definition, &mut puzzle, (&orbits, rotated), may_lack_moves, &mut diagnostics);
     puzzle.phases = declare_phases(&definition, &puzzle, may_lack_moves, &mut diagnostics);
     puzzle.stages = declare_stages(&definition, &puzzle, &orbits, may_lack_moves, &mut diagnostics);
     (puzzle.metrics, puzzle.default_metric_count) =
         declare_metrics(&definition, &puzzle, may_lack_moves, &mut diagnostics);
-    puzzle.layout = declare_layout(&definition, (&orbits, &disks), &puzzle, &mut diagnostics);
+    puzzle.layout =
+        declare_layout(&definition, (&orbits, &disks, solid), &puzzle, &mut diagnostics);
     puzzle.prose = declare_prose(&definition, &puzzle, &mut diagnostics).into();
     puzzle.notation.faces = declare_faces(&definition, &orbits, &mut diagnostics);
     if !diagnostics.has_errors() {
         check_fallbacks(&definition, &mut diagnostics);
-        warn_of_stillness(&puzzle, &orbits, source, &mut diagnostics);
+        warn_of_stillness(&puzzle, (&orbits, solid), source, &mut diagnostics);
         declare_frame(&definition, (&moves, &derived), &mut puzzle, &mut diagnostics);
     }
     diagnostics.finish(puzzle)
@@ -177,7 +207,7 @@ pub(super) fn assemble(
 /// A slot that never moves is often held still on purpose, but a whole orbit seldom is.
 fn warn_of_stillness(
     puzzle: &Puzzle,
-    orbits: &Orbits,
+    (orbits, solid): (&Orbits, Option<&Solid>),
     source: &Arc<Source>,
     diagnostics: &mut Diagnostics,
 ) {
@@ -199,7 +229,8 @@ fn warn_of_stillness(
         .iter()
         .zip(&orbits.declared_at)
         .partition(|(orbit, _)| orbit.slots().any(touched));
-    for (_, name) in still.into_iter().filter(|_| !moving.is_empty()) {
+    let is_written = |name: &Span| !solid.is_some_and(|it| it.has_made(name.text()));
+    for (_, name) in still.into_iter().filter(|it| !moving.is_empty() && is_written(it.1)) {
         let warning = Diagnostic::warning(name, format!("no move touches orbit `{name}`"));
         diagnostics.push(warning.with_hint("add its cycles to the moves, or leave it out"));
     }

@@ -24,6 +24,7 @@ mod keyword;
 mod kinds;
 mod known_words;
 mod layout;
+mod likeness;
 pub(crate) mod limits;
 mod load;
 mod lookup;
@@ -40,6 +41,7 @@ mod range;
 mod rules;
 mod sequence;
 mod slide;
+mod solid;
 mod solved;
 mod source;
 mod stages;
@@ -54,17 +56,19 @@ mod twists;
 pub(crate) use built_in::built_in_names;
 pub(crate) use diagnostic::Diagnostics;
 pub use diagnostic::{Diagnostic, ReadError, Severity};
+pub(crate) use family::read_value;
 pub(crate) use files::{Disk, Files, Translation};
 pub(crate) use fragment::{
     code_of, is_facelets, read_cycles, read_goals, read_held_cycles, read_listing, read_position,
     read_scramble, read_sequence, read_slots, read_terms,
 };
 pub(crate) use known_words::KnownWords;
+pub(crate) use likeness::likenesses;
 #[cfg(test)]
 pub(crate) use load::load_puz;
-pub(crate) use load::{load_from, parse_text};
+pub(crate) use load::{Advice, load_from, parse_text};
 pub(crate) use pasted::{list_number, position_in_address};
-pub(crate) use range::split_number;
+pub(crate) use range::{in_letters, split_number};
 pub(crate) use source::{Source, Span};
 pub(crate) use suggest::suggest;
 pub(crate) use syntax::is_name_character;

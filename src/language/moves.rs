@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use puzzengine_model::lean::LeanSort;
-use puzzengine_model::{Move, MoveId, Puzzle, Transformation};
+use puzzengine_model::{Move, MoveId, Puzzle, Slot, Transformation};
 use rustc_hash::FxHashMap;
 
 use super::circles::Disks;
@@ -34,6 +34,11 @@ pub(super) struct MoveStatement {
 pub(super) enum Effect {
     Cycles(Vec<Cycle>),
     Sequence(Vec<Node>),
+    /// Cuts have given it. The `pivots` turn with it, though they stay as they were.
+    Made {
+        transformation: Transformation,
+        pivots: Vec<Slot>,
+    },
 }
 
 impl MoveStatement {
@@ -114,6 +119,7 @@ impl<'a> Moves<'a> {
             let effect = match effect {
                 Effect::Cycles(cycles) => transformation(cycles, orbits, diagnostics),
                 Effect::Sequence(_) => None,
+                Effect::Made { transformation, .. } => Some(transformation.clone()),
             };
             if let Some(first) = names.get(name.text()) {
                 diagnostics.push(declared_twice(each.sort(), name.text(), name, first));
@@ -166,8 +172,10 @@ impl<'a> Moves<'a> {
                         "a cycle needs two slots, as in `(a b)`, or a twist, as in `(a+1)`"
                     }
                     Effect::Sequence(_) => "its terms cancel out",
+                    Effect::Made { .. } => "its layers hold no piece that it changes; omit less, or leave it out of `moves`",
                 }));
-            } else if !needy.contains(&of)
+            } else if !(needy.contains(&of)
+                || each.is_rotation && matches!(each.effect, Effect::Made { .. }))
                 && let Some(earlier) = by_effect.insert((sort, effect), name)
             {
                 diagnostics.push(
@@ -178,6 +186,9 @@ impl<'a> Moves<'a> {
                     .with_related(earlier, "the same cycles")
                     .with_hint(match disks.make(name) {
                         true => "if it began as a copy, change its place, radius or turn",
+                        false if matches!(each.effect, Effect::Made { .. }) => {
+                            "their layers differ only in omitted pieces; leave one out of `moves`"
+                        }
                         false => "if it began as a copy, change its cycles",
                     }),
                 );

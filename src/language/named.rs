@@ -33,29 +33,32 @@ impl<'a> Named<'a> {
     /// Gives `puzzle` its named sequences and aliases, in the order of the text, as plain moves and
     /// rotations. One with an error is there, and may be empty.
     ///
-    /// If `lacks_defaults`, included aliases may need rotations that are gone, and those go too.
+    /// Included aliases may need default rotations that are gone, and included sequences too may need
+    /// moves that a solid has lost. Such names go too.
     pub(super) fn declare(
         definition: &'a Definition,
         puzzle: &mut Puzzle,
-        (may_lack_names, lacks_defaults): (bool, bool),
+        (may_lack_names, lacks_defaults, is_narrowed): (bool, bool, bool),
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let mut declared = free_names(definition, diagnostics);
-        let sequence_count = declared.len();
-        let mut aliases = free_aliases(definition, puzzle, &declared, diagnostics);
-        let mut may_drop_more = lacks_defaults;
+        let mut sequences = free_names(definition, diagnostics);
+        let mut aliases = free_aliases(definition, puzzle, &sequences, diagnostics);
+        let mut may_drop_more = lacks_defaults || is_narrowed;
         while may_drop_more {
-            let names = declared.iter().chain(aliases.iter().map(|it| &it.0)).map(|it| it.0.text());
+            let names = sequences.iter().chain(&aliases).map(|it| it.0.0.text());
             let (mut reader, before) =
-                (SequenceReader::with_names(puzzle, false, names), aliases.len());
-            aliases.retain(|&((_, nodes), depth)| {
+                (SequenceReader::with_names(puzzle, false, names), sequences.len() + aliases.len());
+            let mut stays = |&((_, nodes), depth): &(Declared, usize)| {
                 let faults = &mut Diagnostics::default();
                 reader.sequence(nodes, faults);
                 depth == 0 || !faults.has_errors()
-            });
-            may_drop_more = aliases.len() < before;
+            };
+            sequences.retain(|it| !is_narrowed || stays(it));
+            aliases.retain(stays);
+            may_drop_more = sequences.len() + aliases.len() < before;
         }
-        declared.extend(aliases.into_iter().map(|(alias, _)| alias));
+        let sequence_count = sequences.len();
+        let declared = sequences.into_iter().chain(aliases).map(|(each, _)| each).collect();
         let mut named = Self { declared, sequence_count, order: Vec::new() };
         named.sort(puzzle, may_lack_names, diagnostics);
         named.read(puzzle, may_lack_names, HashMap::new(), diagnostics);
@@ -181,8 +184,11 @@ fn is_no_move(
     false
 }
 
-/// The `sequence` statements whose names mean nothing else yet.
-fn free_names<'a>(definition: &'a Definition, diagnostics: &mut Diagnostics) -> Vec<Declared<'a>> {
+/// The `sequence` statements whose names mean nothing else yet, each with its depth.
+fn free_names<'a>(
+    definition: &'a Definition,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(Declared<'a>, usize)> {
     let moves = moves_of(definition);
     let mut names: HashMap<&str, &Span> = HashMap::new();
     let mut declared = Vec::new();
@@ -194,24 +200,24 @@ fn free_names<'a>(definition: &'a Definition, diagnostics: &mut Diagnostics) -> 
             diagnostics.push(declared_twice("sequence", name.text(), name, first));
         } else {
             names.insert(name.text(), name);
-            declared.push((name, nodes.as_slice()));
+            declared.push(((name, nodes.as_slice()), *depth));
         }
     }
     declared
 }
 
-/// The same for aliases, each with its depth. An included one gives way to every other name.
+/// The same for aliases. An included one gives way to every other name.
 fn free_aliases<'a>(
     definition: &'a Definition,
     puzzle: &Puzzle,
-    sequences: &[Declared],
+    sequences: &[(Declared, usize)],
     diagnostics: &mut Diagnostics,
 ) -> Vec<(Declared<'a>, usize)> {
     let moves = moves_of(definition);
     let regrips = puzzle.notation.regrips.iter().map(|it| it.name.as_str());
     let choices = puzzle.notation.choices.iter().map(|it| it.name.as_str());
     let others = regrips.chain(choices).chain(puzzle.spelled_names().map(|(name, _)| name));
-    let taken: HashSet<&str> = sequences.iter().map(|it| it.0.text()).chain(others).collect();
+    let taken: HashSet<&str> = sequences.iter().map(|it| it.0.0.text()).chain(others).collect();
     let mut declared = Vec::new();
     for (statement, depth) in notation::statements(definition) {
         let NotationStatement::Alias { names, nodes } = statement else { continue };

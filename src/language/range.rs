@@ -115,3 +115,9 @@ pub(crate) fn split_number(name: &str) -> (&str, &str) {
 fn letter(name: &Span) -> Option<char> {
     name.text().parse::<char>().ok().filter(|c| c.is_alphabetic())
 }
+
+/// `a` to `z`, then `aa`, as a spreadsheet counts its columns from 1.
+pub(crate) fn in_letters(number: usize) -> String {
+    let Some(rest) = number.checked_sub(1) else { return String::new() };
+    format!("{}{}", in_letters(rest / 26), char::from(b'a' + (rest % 26) as u8))
+}

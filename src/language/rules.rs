@@ -55,6 +55,10 @@ impl RuleStatement {
         }
         Ok(Self { keyword, pieces, places: Some(places), before })
     }
+
+    pub(super) fn pieces(&self) -> impl Iterator<Item = &Slots> {
+        self.pieces.iter().map(|(pieces, _)| pieces)
+    }
 }
 
 fn parse_piece(cursor: &mut Cursor) -> Result<(Slots, Option<Twist>), Diagnostic> {
@@ -99,11 +103,15 @@ pub(super) fn declare_rules(
     }
     let mut rules = reader.rules;
     for (index, each) in moves.statements.iter().enumerate().take(puzzle.moves.len()) {
-        if let (Effect::Cycles(cycles), false) = (&each.effect, rules.bandages.is_empty()) {
-            let pivots = cycles.iter().filter_map(|cycle| cycle.pivot(orbits));
-            let pivots = pivots.filter(|&slot| !puzzle.moves[index].transformation.touches(slot));
-            rules.pivots.extend(pivots.map(|slot| (MoveId::new(index), slot)));
-        }
+        let pivots = match &each.effect {
+            _ if rules.bandages.is_empty() => break,
+            Effect::Cycles(cycles) => cycles.iter().filter_map(|it| it.pivot(orbits)).collect(),
+            Effect::Made { pivots, .. } => pivots.clone(),
+            Effect::Sequence(_) => continue,
+        };
+        let pivots =
+            pivots.into_iter().filter(|&it| !puzzle.moves[index].transformation.touches(it));
+        rules.pivots.extend(pivots.map(|slot| (MoveId::new(index), slot)));
     }
     if let Some([a, b]) =
         rules.unequal_colors(&puzzle.coloring).map(|it| it.map(|kind| puzzle.word_for(kind)))

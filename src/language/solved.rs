@@ -52,11 +52,12 @@ impl SolvedStatement {
     }
 }
 
-/// Gives `puzzle`, which has its coloring, moves and rules, all of its solved positions.
+/// Gives `puzzle`, which has its coloring, moves and rules, all of its solved positions: those of
+/// `set`, which its cuts give, and those that it declares.
 pub(super) fn declare_solved(
     definition: &Definition,
     puzzle: &mut Puzzle,
-    orbits: &Orbits,
+    (orbits, mut set): (&Orbits, SolvedSet),
     may_lack_names: bool,
     diagnostics: &mut Diagnostics,
 ) {
@@ -65,7 +66,19 @@ pub(super) fn declare_solved(
         _ => None,
     });
     let statements: Vec<_> = statements.collect();
-    let Some(last) = statements.last() else { return };
+    let Some(last) = statements.last() else {
+        if set != SolvedSet::default() {
+            // A solid has few rotations, unless the definition adds wild ones.
+            let start = orbits.declared_at.first().zip(puzzle.set_solved(set).err());
+            if let Some((at, error)) = start {
+                diagnostics.push(
+                    Diagnostic::error(at, error.to_string())
+                        .with_hint("check the rotations' cycles"),
+                );
+            }
+        }
+        return;
+    };
     let too_many = |error: &dyn ToString| {
         Diagnostic::error(&last.span, error.to_string()).with_hint(
             "check the rotations' cycles; colors, `ignore` and `interchangeable` give many solutions at no cost",
@@ -76,7 +89,7 @@ pub(super) fn declare_solved(
     }
     // The pieces' names are in doubt after an error, and so is what any move does.
     let (sound, coloring) = (!diagnostics.has_errors(), &puzzle.coloring);
-    let (mut reader, mut set) = (SequenceReader::new(puzzle, may_lack_names), SolvedSet::default());
+    let mut reader = SequenceReader::new(puzzle, may_lack_names);
     for SolvedStatement { span, form } in &statements {
         let done = |effect| coloring.apply(&coloring.solved, &effect);
         let listed = match form {
@@ -92,6 +105,7 @@ pub(super) fn declare_solved(
             Form::Effect(Effect::Cycles(cycles)) => {
                 transformation(cycles, orbits, diagnostics).map(done)
             }
+            Form::Effect(Effect::Made { transformation, .. }) => Some(done(transformation.clone())),
             Form::Effect(Effect::Sequence(nodes)) => {
                 let moves = puzzle.settled(&coloring.solved, &reader.sequence(nodes, diagnostics));
                 let moves = moves.map_err(|blocked| {

@@ -16,6 +16,7 @@ use super::phases::parse_phase;
 use super::range::Slots;
 use super::rules::RuleStatement;
 use super::slide::SlideStatement;
+use super::solid::SolidStatement;
 use super::solved::SolvedStatement;
 use super::source::Span;
 use super::stages::{StageStatement, is_clause_word};
@@ -74,6 +75,7 @@ pub(super) enum Statement {
     /// The braces around its terms.
     Phase(Node),
     Circles(CirclesStatement),
+    Solid(SolidStatement),
     Layout(LayoutStatement),
     Notation(NotationStatement),
     /// Its error is reported. Names that it might have declared are not reported as unknown.
@@ -198,6 +200,7 @@ fn parse_body(keyword: Keyword, cursor: &mut Cursor) -> Result<Statement, Diagno
         Keyword::Stage => Statement::Stage(StageStatement::parse(cursor)?),
         Keyword::Phase => Statement::Phase(parse_phase(cursor)?),
         Keyword::Circles(sort) => Statement::Circles(CirclesStatement::parse(sort, cursor)?),
+        Keyword::Solid(sort) => Statement::Solid(SolidStatement::parse(sort, cursor)?),
         Keyword::Layout(sort) => Statement::Layout(LayoutStatement::parse(sort, cursor)?),
         Keyword::Notation(sort) => Statement::Notation(NotationStatement::parse(sort, cursor)?),
         Keyword::Color => {

@@ -15,7 +15,7 @@ use super::actions::{actions, has_every_power};
 use super::method::MethodModel;
 use super::names::{NameModel, RegripModel, names, regrips};
 use super::{Game, Symbols};
-use crate::draw::{Color, Face, Motion, Scene};
+use crate::draw::{Color, Face, Motion, Scene, Spin};
 
 const MAX_SLOTS: usize = 10_000;
 /// The most of each: stickers moved by all moves, looks of stickers, and slots of solved positions.
@@ -109,6 +109,7 @@ struct MoveModel<'a> {
     cycles: Vec<Vec<(usize, u32)>>,
     pivots: Vec<usize>,
     needs: Vec<PlacingModel>,
+    spin: Option<Spin>,
     motion: Motion,
     engagement: Option<(&'a str, &'a [String])>,
 }
@@ -219,6 +220,7 @@ impl<'a> MoveModel<'a> {
         let layer =
             puzzle.layer(of).into_iter().positions(|turns| turns && !puzzle.is_rotation(of));
         let pivots = layer.filter(|&slot| !each.transformation.touches(Slot::new(slot)));
+        let motion = scene.motion(&each.name, &each.transformation);
         Self {
             name: &each.name,
             order: each.transformation.order().to_u64().map_or(MAX_AMOUNT, |it| it.min(MAX_AMOUNT)),
@@ -229,7 +231,8 @@ impl<'a> MoveModel<'a> {
                 .collect(),
             pivots: pivots.collect(),
             needs: puzzle.rules.needs_of(of).map(PlacingModel::new).collect(),
-            motion: scene.motion(&each.name, &each.transformation),
+            spin: scene.solid.as_ref().and_then(|solid| solid.spin(&motion)),
+            motion,
             engagement: puzzle.layout.engagements.get(&each.name).map(|it| (&*it.label, &*it.pins)),
         }
     }

@@ -13,7 +13,7 @@ use crate::draw::{Extras, Scene};
 
 pub(crate) const GAME_STYLE: &str = include_str!("../../web/src/play.css");
 /// Each comes after those that it imports.
-const MODULES: [&str; 23] = [
+const MODULES: [&str; 26] = [
     include_str!("../../web/src/position.js"),
     include_str!("../../web/src/notation.js"),
     include_str!("../../web/src/reader.js"),
@@ -32,6 +32,9 @@ const MODULES: [&str; 23] = [
     include_str!("../../web/src/sides.js"),
     include_str!("../../web/src/animation.js"),
     include_str!("../../web/src/pointer.js"),
+    include_str!("../../web/src/space.js"),
+    include_str!("../../web/src/solid.js"),
+    include_str!("../../web/src/grasp.js"),
     include_str!("../../web/src/controls.js"),
     include_str!("../../web/src/solution.js"),
     include_str!("../../web/src/address.js"),
@@ -96,7 +99,7 @@ impl Game<'_> {
                         label.switch { input #labels type="checkbox"; " Names of slots" }
                         @if !symbols.is_empty() { (symbols_switch()) }
                     }
-                    (help(!scene.pins.is_empty()))
+                    (help(&scene))
                 }
             }
             // Without a `<`, no name can end the element.
@@ -139,14 +142,15 @@ fn record() -> Markup {
     }
 }
 
-fn help(has_pins: bool) -> Markup {
+fn help(scene: &Scene) -> Markup {
     html! {
         details {
             summary { "How to play" }
             ul {
-                @if has_pins { li { "Press a pin to raise or lower it. The pins decide which moves there are." } }
+                @if !scene.pins.is_empty() { li { "Press a pin to raise or lower it. The pins decide which moves there are." } }
                 li { "Drag a piece the way that it should go." }
-                li { "Click or tap to do the nearest move. With Shift or the right button, it goes backwards." }
+                @if scene.solid.is_some() { li { "Drag beside the solid to see it from another side." } }
+                li { "Click or tap " @if scene.solid.is_some() { "the net " } "to do the nearest move. With Shift or the right button, it goes backwards." }
                 li { "The letter on a button is its key. With Shift, the move goes backwards." }
                 li { kbd { "Ctrl+Z" } " undoes, also a scramble or a reset, and " kbd { "Ctrl+Shift+Z" } " redoes." }
                 li { kbd { "←" } " and " kbd { "→" } " step through a solution." }

@@ -6,7 +6,7 @@ use puzzengine_group::laws::{LoopLaws, Names, Ratio, ShapedLaws};
 use puzzengine_group::{GoalOrbit, Group};
 use puzzengine_model::lean::{LeanSort, LeanSorted};
 use puzzengine_model::wording::{counted, grouped, list};
-use puzzengine_model::{Label, Orbit, Puzzle, Stop};
+use puzzengine_model::{Label, LeftOutTurn, Orbit, Puzzle, Stop};
 use puzzengine_search::count::Count;
 
 use super::count_structure::structure_table;
@@ -24,6 +24,17 @@ pub(crate) fn count_parts(puzzle: &Puzzle, count: &Count) -> Vec<Part> {
         moves(puzzle),
     ];
     start.into_iter().chain(reasoning(puzzle, count)).collect()
+}
+
+/// Why a turn that a solid's cuts would allow is no move.
+pub(crate) fn left_out(LeftOutTurn { about, degrees, jumbles }: &LeftOutTurn) -> String {
+    let (what, without) = match jumbles {
+        true => ("jumble", "jumbling"),
+        false => ("change the puzzle's shape", "such turns"),
+    };
+    format!(
+        "These cuts would {what}: others line up after a turn of {degrees}° about {about}. They are taken without {without}."
+    )
 }
 
 /// What the moves do, and the counts, derivation and laws that follow.
@@ -185,7 +196,8 @@ fn counts(puzzle: &Puzzle, count: &Count, derivation: Option<&Derivation>) -> Ve
             "The rules tell apart too many shapes to list, so the positions are counted by search. {end}"
         )
     });
-    blocks.extend(solved.into_iter().chain(searched).map(|it| item(it.trim().into(), Vec::new())));
+    let notes = solved.into_iter().chain(searched).chain(puzzle.left_out.iter().map(left_out));
+    blocks.extend(notes.map(|it| item(it.trim().into(), Vec::new())));
     blocks
 }
 

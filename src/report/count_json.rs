@@ -2,7 +2,7 @@
 
 use puzzengine_group::laws::{Law, Verdict};
 use puzzengine_group::{GoalOrbit, Group};
-use puzzengine_model::Puzzle;
+use puzzengine_model::{LeftOutTurn, Puzzle};
 use puzzengine_search::count::Count;
 use serde::Serialize;
 
@@ -16,6 +16,9 @@ pub(crate) struct CountJson {
     puzzle: String,
     /// The names that turn the whole puzzle, and so make no positions.
     rotations: Vec<String>,
+    /// Turns of a solid that would jumble it or change its shape.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    left_out_turns: Vec<LeftOutTurn>,
     group_order: String,
     arrangements: String,
     /// Null if a search had to count them, and stopped early.
@@ -101,6 +104,7 @@ impl CountJson {
         Self {
             puzzle: puzzle.title.clone(),
             rotations: puzzle.rotations.iter().map(|each| each.name.clone()).collect(),
+            left_out_turns: puzzle.left_out.clone(),
             group_order: count.group_order().to_string(),
             arrangements: count.arrangements().to_string(),
             positions: count.positions().map(ToString::to_string),

@@ -1,5 +1,6 @@
 //! The few figures with which a report begins.
 
+use num_bigint::BigUint;
 use puzzengine_group::laws::Verdict;
 use puzzengine_model::Puzzle;
 use puzzengine_model::wording::{counted, grouped};
@@ -29,11 +30,14 @@ pub(crate) fn summary_parts(
 }
 
 fn positions(count: &Count) -> String {
-    let (all, least) =
-        (count.positions_at_least(), if count.positions().is_none() { "at least " } else { "" });
-    match rounded(all) {
-        Some(about) if all.to_string().len() > MAX_DIGITS => format!("{least}about {about}"),
-        _ => format!("{least}{}", grouped(all)),
+    let least = if count.positions().is_none() { "at least " } else { "" };
+    format!("{least}{}", brief_count(count.positions_at_least()))
+}
+
+pub(super) fn brief_count(count: &BigUint) -> String {
+    match rounded(count) {
+        Some(about) if count.to_string().len() > MAX_DIGITS => format!("about {about}"),
+        _ => grouped(count),
     }
 }
 

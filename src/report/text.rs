@@ -21,7 +21,8 @@ pub(crate) fn text(parts: Vec<Part>) -> String {
         Part::Heading(heading) => format!("\n{heading}\n"),
         Part::Subheading(_, heading) => format!("\n{}", wrapped("  ", &heading)),
         Part::Sentence(sentence) => {
-            textwrap::indent(&textwrap::fill(&sentence, WIDTH - 2), "  ") + "\n"
+            textwrap::indent(&textwrap::fill(&sentence, WIDTH - 2), "  ").replace(NO_BREAK, " ")
+                + "\n"
         }
         Part::Prose(prose) => textwrap::indent(&prose.replace('\t', " "), "  ") + "\n",
         Part::Contents | Part::Chart { .. } | Part::HeatMap(_) | Part::Picture(_) => String::new(),

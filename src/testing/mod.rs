@@ -14,11 +14,11 @@ use crate::{ReadError, interop, language};
 pub use puzzengine_search::count::Count;
 
 pub fn parse_puzzle(text: &str) -> Result<Puzzle, ReadError> {
-    Ok(language::parse_text(text, &[])?.0)
+    Ok(language::parse_text(text, &[], language::Advice::Wanted)?.0)
 }
 
 pub fn load_puzzle(path: impl AsRef<Path>) -> Result<Puzzle, ReadError> {
-    Ok(interop::open(path.as_ref(), &[])?.puzzle)
+    Ok(interop::open(&language::Disk, path.as_ref(), &[], language::Advice::Wanted)?.puzzle)
 }
 
 pub fn read_cycles(puzzle: &Puzzle, text: &str) -> Result<Transformation, ReadError> {

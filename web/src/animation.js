@@ -106,7 +106,8 @@ export class Animator {
   /** @type {(move: number, steps: number) => void} */
   #pose(move, steps) {
     const { puzzle, stickers, marks, element } = this.board;
-    const { motion } = puzzle.moves[move];
+    const { motion, spin } = puzzle.moves[move];
+    this.board.solid?.pose(spin ? { spin, steps } : undefined);
     const travels = travelsOf(motion, steps);
     element.classList.add("moving");
     for (const turn of motion.turns) {

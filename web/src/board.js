@@ -4,7 +4,9 @@ import { svg } from "./dom.js";
 import { Pins } from "./pins.js";
 import { modulo } from "./position.js";
 
-const INK = "#1d2127";
+/** @import { SolidView } from "./solid.js" */
+
+export const INK = "#1d2127";
 /** The symbol on a thin mark is still this large. */
 const LEAST_MARK_ROOM = 18;
 const OUTLINE = { stroke: INK, "stroke-width": 1.5 };
@@ -84,7 +86,9 @@ export class Board {
       const [symbol, ink] = puzzle.markSymbols[nth] ?? [null, INK];
       return { fill, ink, text: "", dial: "", block: null, symbol };
     });
-    this.markMoves = puzzle.moves.map(({ isRotation, motion }) => (isRotation ? markMove(scene, motion) : undefined));
+    this.markMoves = puzzle.moves.map(({ isRotation, motion, spin }) => (isRotation ? (spin?.marks ?? markMove(scene, motion)) : undefined));
+    /** @type {SolidView | undefined} It shows the same. */
+    this.solid = undefined;
     this.stickers = scene.stickers.map((spot) => new Part(spot));
     this.stickers.forEach(({ element }, nth) => {
       element.dataset.sticker = `${nth}`;
@@ -130,6 +134,7 @@ export class Board {
       }
       this.marks[at].paint(face, scene.marks[at].loose);
     });
+    this.solid?.pose(this.solid.posed);
   }
 
   /** @param {Position} position */
@@ -145,6 +150,7 @@ export class Board {
       const isJoined = one.block !== null && one.block === other.block && one.fill === other.fill;
       this.seams[nth].setAttribute("stroke", isJoined ? one.fill : "none");
     });
+    this.solid?.pose(undefined);
   }
 
   /** @param {boolean} areShown */
@@ -164,6 +170,9 @@ export class Board {
       return svg("circle", { class: "ring", cx: middle.x, cy: middle.y, r: room + 5 });
     });
     this.pointers.replaceChildren(...rings, ...slots.map((slot) => this.#label(slot)));
+    if (!this.solid) return;
+    this.solid.ringed = new Set(areRinged ? slots.map((slot) => scene.slots[slot].stickers.start) : []);
+    this.solid.pose(this.solid.posed);
   }
 
   /**

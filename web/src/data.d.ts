@@ -97,6 +97,8 @@ interface Move {
   pivots: number[];
   needs: Placing[];
   motion: Motion;
+  /** How it looks on a solid, if it turns whole layers of one. */
+  spin: Spin | null;
   /** It is offered only while just these pins are up. */
   engagement: [label: string, pins: string[]] | null;
 }
@@ -148,6 +150,8 @@ interface Scene {
   /** Where two stickers meet, if pieces are bandaged. */
   seams: { stickers: [number, number]; ends: [Point, Point] }[];
   slots: { name: string; stickers: { start: number; end: number }; twists: number }[];
+  /** If the layout is a net. */
+  solid: Solid | null;
 }
 
 interface Spot {
@@ -186,4 +190,33 @@ interface Travel {
   to: number;
   turn: number | null;
   twist: number;
+}
+
+// In space, x points right, y up and z to the front, and the solid's radius is 1.
+
+type Vector = [x: number, y: number, z: number];
+
+/** The scene's stickers and marks, folded. One that lies on no face is null. */
+interface Solid {
+  viewpoint: Vector;
+  stickers: (Facet | null)[];
+  marks: (Facet | null)[];
+}
+
+interface Facet {
+  corners: Vector[];
+  normal: Vector;
+  up: Vector;
+  room: number;
+}
+
+/** One step of a move. It carries the facets whose middles lie from `low` to `high` along the axis. */
+interface Spin {
+  axis: Vector;
+  /** Clockwise, as seen from the axis's tip. */
+  degrees: number;
+  low: number;
+  high: number;
+  /** Where it takes each mark, if it turns the whole solid. */
+  marks: number[] | null;
 }

@@ -8,6 +8,7 @@ import { settle } from "./choices.js";
 import { addCounts, addMoves } from "./controls.js";
 import { byId, setAvailable } from "./dom.js";
 import { Game } from "./game.js";
+import { addSolid } from "./grasp.js";
 import { Refusal, writePosition } from "./notation.js";
 import { followPointer } from "./pointer.js";
 import { readSequence, withoutAsides } from "./reader.js";
@@ -74,11 +75,9 @@ function start(puzzle) {
     addCounts(game),
     addSolution(game, board),
   ];
-  followPointer(
-    animator,
-    (power) => typeof attempt(puzzle, game.position, [power]) !== "string",
-    (power) => request([power]),
-  );
+  /** @type {(power: Power) => boolean} */
+  const isPossible = (power) => typeof attempt(puzzle, game.position, [power]) !== "string";
+  for (const follow of [followPointer, addSolid]) follow(animator, isPossible, (power) => request([power]));
   byId("scramble").addEventListener("click", () => scramble(game));
   byId("undo").addEventListener("click", () => game.undo());
   byId("redo").addEventListener("click", () => game.redo());

@@ -7,11 +7,11 @@ import { distance } from "./board.js";
 /** @import { Animator } from "./animation.js" */
 
 /** A press that strays by fewer pixels of the screen is a click. */
-const SLACK = 8;
+export const SLACK = 8;
 /** A drag of this share of a step completes it. */
 const ENOUGH = 0.25;
 /** Until a drag has done this share of a step, it may still prove to mean another move. */
-const SETTLED = 0.6;
+export const SETTLED = 0.6;
 /** A drag of fewer pixels of the screen that does no move has only slipped, and is a click. */
 const SLIP = 20;
 /** Within this share of a wheel's radius, a drag turns it less the nearer it is to the centre. */
@@ -92,7 +92,7 @@ export function followPointer(animator, isPossible, request) {
     if (press?.id !== event.pointerId) return;
     const backwards = event.shiftKey || event.button === 2;
     const power =
-      dragged(puzzle, press) ?? (press.strayed < SLIP ? clicked(puzzle, press, backwards, isPossible) : undefined);
+      (press.grip && draggedPower(puzzle, press.grip.move, press.steps)) ?? (press.strayed < SLIP ? clicked(puzzle, press, backwards, isPossible) : undefined);
     press = undefined;
     if (power) request(power);
     animator.release();
@@ -137,10 +137,9 @@ function clicked(puzzle, press, backwards, isPossible) {
   return powers[0] === slides[0] ? (slides.find(isPossible) ?? powers[0]) : powers[0];
 }
 
-/** @type {(puzzle: Puzzle, press: Press) => Power | undefined} */
-function dragged(puzzle, { grip, steps }) {
-  if (!grip || Math.abs(steps) < ENOUGH) return undefined;
-  const { move } = grip;
+/** @type {(puzzle: Puzzle, move: number, steps: number) => Power | undefined} */
+export function draggedPower(puzzle, move, steps) {
+  if (Math.abs(steps) < ENOUGH) return undefined;
   const unit = leastPower(puzzle, move, Math.sign(steps))?.[1] ?? Math.sign(steps);
   return [move, unit * Math.max(1, Math.round(steps / unit))];
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     Coloring, Frame, Kind, Metric, MoveId, NamedSequence, Notation, OrbitId, Phrase, Piece,
-    Position, Rules, Sequence, Slot, SolvedSet, Stage, Transformation, Twists,
+    Position, Rules, Sequence, Slot, SolvedSet, Stage, Transformation, Twists, Value,
 };
 
 /// A checked puzzle definition: its pieces, moves, colors and metrics.
@@ -15,7 +15,11 @@ use crate::{
 pub struct Puzzle {
     pub title: String,
     /// The values that chose this member of a family.
-    pub parameters: Vec<(String, i64)>,
+    pub parameters: Vec<(String, Value)>,
+    /// Whether disks or planes have cut out the pieces.
+    pub is_cut: bool,
+    /// One for each sort of axis that has any.
+    pub left_out: Vec<LeftOutTurn>,
     pub orbits: Vec<Orbit>,
     pub slot_names: Vec<String>,
     pub twists: Twists,
@@ -51,6 +55,16 @@ pub struct Puzzle {
     pub phases: Vec<Vec<Phrase>>,
     pub layout: std::sync::Arc<super::Layout>,
     pub prose: std::sync::Arc<super::Prose>,
+}
+
+/// A turn of a solid's layer after which other cuts line up, but the puzzle has another shape.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct LeftOutTurn {
+    /// The face, edge or vertex.
+    pub about: String,
+    pub degrees: f64,
+    /// The angle is no simple fraction of a whole turn, so no further cuts could make it a move.
+    pub jumbles: bool,
 }
 
 /// A sort of piece, and the consecutive slots where such pieces sit.
@@ -104,6 +118,8 @@ impl Puzzle {
         Self {
             title,
             parameters: Vec::new(),
+            is_cut: false,
+            left_out: Vec::new(),
             slot_names,
             moves: Vec::new(),
             rotations: Vec::new(),

@@ -23,6 +23,15 @@ pub struct Layout {
     pub pins: Vec<(String, Point)>,
     /// For the move of this name, when a page offers it.
     pub engagements: BTreeMap<String, Engagement>,
+    /// The faces of a solid, if the layout is its net.
+    pub folds: Vec<Fold>,
+}
+
+/// A face of a convex solid around the origin: where each corner lies in the net, and in space.
+#[derive(Clone, Debug)]
+pub struct Fold {
+    /// In space, x points right, y up and z to the front.
+    pub corners: Vec<(Point, [f64; 3])>,
 }
 
 /// A page offers a move only while just these `pins` are up, and then under this `label`.

@@ -30,6 +30,7 @@ mod steady;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod transformation;
+mod value;
 pub mod wording;
 mod writing;
 
@@ -38,12 +39,12 @@ pub use coloring::Coloring;
 pub use components::{Component, components};
 pub use compound::Compound;
 pub use control::{Activity, Control, Event, Stop};
-pub use definition::{Label, Move, Orbit, PieceKind, Puzzle};
+pub use definition::{Label, LeftOutTurn, Move, Orbit, PieceKind, Puzzle};
 pub use frame::{Anchor, Frame, Grips, TooManyGrips};
 pub use guard::Guard;
 pub use held::Held;
 pub use index::{Kind, MoveId, OrbitId, Slot};
-pub use layout::{Engagement, Layout, Mark, Patch, Tint, sticker_after};
+pub use layout::{Engagement, Fold, Layout, Mark, Patch, Tint, sticker_after};
 pub use metric::{MAX_COST, Metric, MetricRule, Term, TooManyTerms};
 pub use notation::{AMOUNT, Face, Notation, Regrip, Sticker};
 pub use position::{Piece, Position};
@@ -54,3 +55,4 @@ pub use solved::SolvedSet;
 pub use spelling::Spelling;
 pub use stage::{Aim, Goal, NamedSequence, Phrase, Stage};
 pub use transformation::{Arrival, Transformation, Twists};
+pub use value::Value;

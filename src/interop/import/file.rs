@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Dialect;
+use super::gap::starts_like_gap;
 use super::statements::dialect_by_statements;
 use super::words::Words;
 use crate::language::{Diagnostic, Source};
@@ -39,6 +40,8 @@ pub(in crate::interop) fn recognise(
     let source = Source::new(path.display().to_string(), &String::from_utf8_lossy(bytes));
     let first = Words::new(&source).next();
     let dialect = match (first.as_ref().map(|word| word.text()), named_dialect(path)) {
+        (_, Some(Dialect::Gap)) => Dialect::Gap,
+        (_, None) if starts_like_gap(&source) => Dialect::Gap,
         (Some(word), _) if word.starts_with('{') => Dialect::KPuzzle,
         (_, Some(Dialect::KPuzzle)) => Dialect::KPuzzle,
         (Some("Name" | "Set"), named) | (_, named @ Some(_)) => {
@@ -76,6 +79,7 @@ fn named_dialect(path: &Path) -> Option<Dialect> {
     match path.extension()?.to_ascii_lowercase().to_str()? {
         "tws" => Some(Dialect::Twsearch),
         "def" | "ksolve" => Some(Dialect::Ksolve),
+        "gap" | "g" => Some(Dialect::Gap),
         "json" => Some(Dialect::KPuzzle),
         _ => None,
     }

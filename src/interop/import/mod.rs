@@ -1,4 +1,4 @@
-//! Reads the definitions of twsearch, ksolve+, ksolve++ and cubing.js.
+//! Reads the definitions of twsearch, ksolve+, ksolve++, cubing.js and GAP.
 //!
 //! `ksolve` and `kpuzzle` each read a text into a `Draft`, which then becomes a puzzle. As in the
 //! `.puz` language, reading goes on after an error.
@@ -8,6 +8,7 @@ mod blocks;
 mod compact;
 mod draft;
 mod file;
+mod gap;
 mod goal;
 mod json;
 mod kpuzzle;
@@ -49,6 +50,7 @@ pub(super) enum Dialect {
     /// Reads the same blocks as ksolve+, but gives a move's twists and `Ignore` other meanings.
     KsolvePlusPlus,
     KPuzzle,
+    Gap,
 }
 
 /// The puzzle that `source` defines, with its warnings. Its title is `stem` if it has none.
@@ -59,6 +61,11 @@ pub(super) fn import(
 ) -> Result<((Puzzle, Legend), Vec<Diagnostic>), ReadError> {
     let mut diagnostics = Diagnostics::default();
     let draft = match dialect {
+        Dialect::Gap => {
+            let puzzle = gap::read(source, stem, &mut diagnostics)?;
+            let legend = Legend::of(&puzzle);
+            return diagnostics.finish((puzzle, legend));
+        }
         Dialect::KPuzzle => kpuzzle::read(source, &mut diagnostics),
         _ => ksolve::read(source, dialect, &mut diagnostics),
     };

@@ -190,7 +190,7 @@ fn roles(draft: &Draft, recipes: &[Option<Sequence>], diagnostics: &mut Diagnost
         entries.iter().positions(|entry| match draft.dialect {
             Dialect::Twsearch => is_rotation(&entry.name),
             Dialect::KPuzzle => is_kpuzzle_rotation(&entry.name),
-            Dialect::Ksolve | Dialect::KsolvePlusPlus => false,
+            Dialect::Ksolve | Dialect::KsolvePlusPlus | Dialect::Gap => false,
         })
     };
     let rotations: HashSet<usize> =

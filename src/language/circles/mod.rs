@@ -20,10 +20,13 @@ use super::colors::Colors;
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::include::Definition;
 use super::keyword::Keyword;
+use super::layout::warn_of_roots;
 use super::orbits::declared_twice;
+use super::solid::is_about_a_solid;
 use super::source::Span;
 use super::statement::Statement;
 
+pub(super) use regions::declare_regions_by_name;
 pub(super) use statement::{CirclesKeyword, CirclesStatement};
 
 /// A definition's disks, and what they cut out.
@@ -52,7 +55,7 @@ impl Disks {
         diagnostics: &mut Diagnostics,
     ) -> Option<Vec<Statement>> {
         let mut seen = HashMap::new();
-        let mut needs_disks = None;
+        let (mut needs_disks, has_solid) = (None, is_about_a_solid(definition));
         for statement in statements(definition) {
             match statement {
                 CirclesStatement::Disk { name, disk, roots } => {
@@ -60,17 +63,21 @@ impl Disks {
                         diagnostics.push(declared_twice("disk", name.text(), name, first));
                         return None;
                     }
-                    for (decimal, root) in roots {
-                        let warning = Diagnostic::warning(
-                            decimal,
-                            format!("`{decimal}` is read as `{root}`"),
-                        );
-                        diagnostics.push(warning.with_hint(format!(
-                            "cuts meet only if the centres are exact; write `{root}`, or add zeros to keep the decimal"
-                        )));
-                    }
+                    warn_of_roots(roots, "centres", diagnostics);
                     self.names.push(name.clone());
                     self.disks.push(*disk);
+                }
+                CirclesStatement::Omit { .. } | CirclesStatement::Region { .. } if has_solid => {}
+                CirclesStatement::Omit { words, .. }
+                    if let Some(word) = words
+                        .iter()
+                        .find(|it| !matches!(it.text(), "twists" | "twist" | "hubs")) =>
+                {
+                    let message = format!("expected `twists` or `hubs`, found `{word}`");
+                    diagnostics.push(
+                        Diagnostic::error(word, message).with_hint(CirclesKeyword::Omit.usage()),
+                    );
+                    return None;
                 }
                 CirclesStatement::Pieces { name: at, .. }
                 | CirclesStatement::Omit { at, .. }
@@ -102,7 +109,8 @@ impl Disks {
         if self.disks.is_empty() || definition.may_lack(Keyword::Move) {
             return self.disks.is_empty().then(Vec::new);
         }
-        let mechanism = diagnostics.accept(self.cut_pieces())?;
+        let mechanism = self.cut_pieces(diagnostics.wants_advice());
+        let mechanism = diagnostics.accept(mechanism)?;
         let written = if only_draws {
             Vec::new()
         } else {
@@ -141,13 +149,7 @@ impl Disks {
         colors: &mut Colors<'a>,
     ) {
         let Some(slots) = self.slots else { return };
-        let lists = definition.statements().filter_map(|statement| match statement {
-            Statement::ShowTwist { list, .. } => Some(list),
-            _ => None,
-        });
-        let entries =
-            lists.flat_map(|list| colors.orbits.select(list, &mut Diagnostics::default()).0);
-        let marked: HashSet<Slot> = entries.flat_map(|(_, slots)| slots).collect();
+        let marked = colors.marked(definition);
         for (slot, paint) in colors.paint.iter_mut().enumerate().take(slots) {
             if let Some((_, entry)) = paint.color.filter(|_| !marked.contains(&Slot::new(slot))) {
                 paint.shown_twists = Some((1, entry));
@@ -159,6 +161,11 @@ impl Disks {
     /// change.
     pub(super) fn make(&self, name: &Span) -> bool {
         self.slots.is_some() && self.names.iter().any(|it| it.text() == name.text())
+    }
+
+    /// Whether they make the puzzle's pieces.
+    pub(super) fn is_cut(&self) -> bool {
+        self.slots.is_some()
     }
 
     fn listed(&self) -> String {

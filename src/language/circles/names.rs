@@ -11,7 +11,7 @@ use puzzengine_model::lean::LeanSorted;
 use super::{CirclesStatement, Disks, statements};
 use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::include::Definition;
-use crate::language::range::split_number;
+use crate::language::range::{in_letters, split_number};
 use crate::language::source::{Source, Span};
 use crate::language::statement::Statement;
 use crate::language::syntax::parse_file;
@@ -24,7 +24,9 @@ impl Disks {
         mechanism: &Mechanism,
     ) -> Result<(Vec<Statement>, usize), Diagnostic> {
         let omits = statements(definition).filter_map(|statement| match statement {
-            CirclesStatement::Omit { twists, .. } => Some(*twists),
+            CirclesStatement::Omit { words, .. } => {
+                Some(words.iter().any(|it| it.text() != "hubs"))
+            }
             _ => None,
         });
         let omits = omits.collect_vec();
@@ -163,10 +165,4 @@ pub(super) fn slot_under(
     };
     let message = format!("the point ({}, {}) lies {fault}", point.x, point.y);
     Err(Diagnostic::error(at, message).with_hint("give a point well within a piece; y points up"))
-}
-
-/// `a` to `z`, then `aa`, as a spreadsheet counts its columns from 1.
-fn in_letters(number: usize) -> String {
-    let Some(rest) = number.checked_sub(1) else { return String::new() };
-    format!("{}{}", in_letters(rest / 26), char::from(b'a' + (rest % 26) as u8))
 }

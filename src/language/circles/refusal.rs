@@ -17,7 +17,7 @@ const LATTICE_STEPS: f64 = 6.0;
 const EXACTLY: &str = "if a number was rounded, write it exactly, as in `sqrt(3)/2` or `cos(36)`";
 
 impl Disks {
-    pub(super) fn cut_pieces(&self) -> Result<Mechanism, Diagnostic> {
+    pub(super) fn cut_pieces(&self, wants_advice: bool) -> Result<Mechanism, Diagnostic> {
         if let Some(name) = self.names.get(MAX_DISKS) {
             let error = Diagnostic::error(
                 name,
@@ -51,7 +51,8 @@ impl Disks {
                     EXACTLY.into(),
                 ),
             };
-            let hint = format!("{cause}; {}", smaller_radii(&self.disks, refusal));
+            let advice = wants_advice.then(|| smaller_radii(&self.disks, refusal));
+            let hint = [cause].into_iter().chain(advice).join("; ");
             Diagnostic::error(last, message).with_hint(hint)
         })
     }

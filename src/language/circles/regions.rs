@@ -18,7 +18,8 @@ use crate::language::orbits::{Orbits, declared_twice};
 use crate::language::source::Span;
 
 struct Chooser<'a> {
-    mechanism: &'a Mechanism,
+    /// A solid has none, and its pieces are chosen only by their names.
+    mechanism: Option<&'a Mechanism>,
     /// Those that are not omitted.
     slots: &'a [CutSlot],
     shapes: Shapes<'a>,
@@ -36,7 +37,7 @@ impl Disks {
     ) {
         let Some((mechanism, count)) = self.mechanism.as_ref().zip(self.slots) else { return };
         let chooser = Chooser {
-            mechanism,
+            mechanism: Some(mechanism),
             slots: &mechanism.slots[..count],
             // Their faults are reported with the layout's.
             shapes: Shapes::declare(definition, &mut Diagnostics::default()),
@@ -48,7 +49,31 @@ impl Disks {
             let within = chooser.those(|slot| slot.disks.contains(&nth));
             orbits.regions.insert(name.text().into(), within.into_iter().collect());
         }
+        chooser.declare(definition, orbits, diagnostics);
+    }
+}
 
+/// Gives `orbits` a region for each `region` statement, in a puzzle with no disks.
+pub(in crate::language) fn declare_regions_by_name(
+    definition: &Definition,
+    orbits: &mut Orbits,
+    diagnostics: &mut Diagnostics,
+) {
+    let shapes = Shapes::declare(definition, &mut Diagnostics::default());
+    Chooser { mechanism: None, slots: &[], shapes, slack: 0.0 }.declare(
+        definition,
+        orbits,
+        diagnostics,
+    );
+}
+
+impl<'a> Chooser<'a> {
+    fn declare(
+        &self,
+        definition: &'a Definition,
+        orbits: &mut Orbits,
+        diagnostics: &mut Diagnostics,
+    ) {
         let regions = statements(definition).filter_map(|statement| match statement {
             CirclesStatement::Region { name, listed, except } => Some((name, listed, except)),
             _ => None,
@@ -88,7 +113,7 @@ impl Disks {
         });
         for (name, listed, except) in order.into_iter().map(|nth| regions[nth.index()]) {
             let [listed, except] =
-                [listed, except].map(|it| chooser.any(it, name, orbits, diagnostics));
+                [listed, except].map(|it| self.any(it, name, orbits, diagnostics));
             let Some((listed, except)) = listed.zip(except) else {
                 orbits.incomplete = true;
                 continue;
@@ -106,9 +131,7 @@ impl Disks {
             orbits.regions.insert(name.text().into(), slots);
         }
     }
-}
 
-impl<'a> Chooser<'a> {
     /// The slots that lie in all the areas of any of `overlaps`.
     fn any(
         &self,
@@ -120,7 +143,7 @@ impl<'a> Chooser<'a> {
         let mut chosen = BTreeSet::new();
         for overlap in overlaps {
             orbits.spend(overlap.len() * self.slots.len(), name, diagnostics)?;
-            let areas = overlap.iter().map(|area| self.area(area, orbits, diagnostics));
+            let areas = overlap.iter().map(|area| self.area(area, name, orbits, diagnostics));
             chosen.extend(areas.reduce(|one, other| Some(&one? & &other?))??);
         }
         Some(chosen)
@@ -129,6 +152,7 @@ impl<'a> Chooser<'a> {
     fn area(
         &self,
         area: &'a Area,
+        region: &Span,
         orbits: &Orbits,
         diagnostics: &mut Diagnostics,
     ) -> Option<BTreeSet<Slot>> {
@@ -136,8 +160,15 @@ impl<'a> Chooser<'a> {
             Area::Named(slots) => {
                 orbits.find_with_orbits(slots, diagnostics)?.into_iter().collect()
             }
+            _ if self.mechanism.is_none() => {
+                let error =
+                    Diagnostic::error(region, "a solid's pieces lie at no point of a plane");
+                diagnostics
+                    .push(error.with_hint("name orbits, slots or layers, as in `layer_U & edges`"));
+                return None;
+            }
             Area::Under(point, at) => {
-                let slot = diagnostics.accept(slot_under(self.mechanism, *point, at))?;
+                let slot = diagnostics.accept(slot_under(self.mechanism?, *point, at))?;
                 (slot < self.slots.len()).then(|| Slot::new(slot)).into_iter().collect()
             }
             Area::Within(figure) => {

@@ -35,10 +35,10 @@ pub(in crate::language) enum CirclesStatement {
         name: Span,
         at: Point,
     },
-    /// The hubs, and perhaps all twists too.
+    /// For disks, the hubs and perhaps all twists too. For a solid, orbits or its rotations.
     Omit {
         at: Span,
-        twists: bool,
+        words: Vec<Span>,
     },
     Region {
         name: Span,
@@ -69,7 +69,9 @@ impl CirclesKeyword {
             Self::Pieces => {
                 "name an orbit by a point on one of its pieces: `pieces corners at (0.5, 0.3)`"
             }
-            Self::Omit => "write `omit hubs` or `omit twists hubs`",
+            Self::Omit => {
+                "for disks, write `omit hubs` or `omit twists hubs`; for a solid, `omit edges` or `omit rotations`"
+            }
             Self::Region => {
                 "write a region as `region middle = L & R` or `region top = y > 0 except hubs`"
             }
@@ -91,13 +93,8 @@ impl CirclesStatement {
             }
             CirclesKeyword::Omit => {
                 let at = cursor.last.clone();
-                let words = cursor.one_or_more(|cursor| {
-                    let word =
-                        cursor.take_if(|it| matches!(it.span.text(), "twists" | "twist" | "hubs"));
-                    word.map(|it| it.span.text() != "hubs")
-                        .ok_or_else(|| cursor.expected("`twists` or `hubs`"))
-                })?;
-                Ok(Self::Omit { at, twists: words.contains(&true) })
+                let words = cursor.one_or_more(|cursor| cursor.name("what to omit"))?;
+                Ok(Self::Omit { at, words })
             }
             CirclesKeyword::Region => {
                 let name = cursor.name("the region's name")?;

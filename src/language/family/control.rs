@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Fault;
+use super::arithmetic::is_true;
 use super::expansion::Expander;
 use super::origin::{Round, rounds};
 use crate::language::cursor::Cursor;
@@ -41,7 +42,7 @@ impl Expander {
             let braces = skip_to_braces(cursor)?;
             self.spend(&head.rest()[..head.rest().len() - cursor.rest().len() - 1], &braces.span)?;
             if !done {
-                done = !conditional || self.scope.evaluate(&mut head)? != 0;
+                done = !conditional || is_true(self.scope.evaluate(&mut head)?);
                 head.take_bracket('{').ok_or_else(|| head.expected("`{`").with_hint(TESTS))?;
                 if done {
                     body(self, &braces.children)?;
@@ -63,9 +64,9 @@ impl Expander {
             head.name("the loop's variable").map_err(|error| error.with_hint(CONTROL_USAGE))?;
         self.scope.check_new(&variable)?;
         head.take_word("in").ok_or_else(|| head.expected("`in`").with_hint(CONTROL_USAGE))?;
-        let first = self.scope.evaluate(&mut head)?;
+        let first = self.scope.evaluate_whole(&mut head)?;
         head.take(Shape::Dots).ok_or_else(|| head.expected("`..`").with_hint(CONTROL_USAGE))?;
-        let last = self.scope.evaluate(&mut head)?;
+        let last = self.scope.evaluate_whole(&mut head)?;
         let span = variable.through(head.last);
         self.spend(&start[..start.len() - head.rest().len()], &span)?;
         let count = (i128::from(last) - i128::from(first) + 1).max(0);

@@ -167,7 +167,7 @@ impl Expander {
     fn write_value(&mut self, node: &Node, touches: Option<&Node>) -> Result<(), Fault> {
         self.spend(&node.children, &node.span)?;
         let value = self.scope.evaluate_all(&mut Cursor::inside(node))?;
-        if value >= 0 {
+        if value.decimal() >= 0.0 {
             return self.push(&value.to_string(), &node.span);
         }
         let takes_twists = ["move ", "rotation ", "default ", "solved ", "twisted "]
@@ -177,7 +177,7 @@ impl Expander {
             Some(Shape::Symbol(sign @ ('+' | '-'))) => {
                 self.text.truncate(self.tokens.pop().map_or(0, |sign| sign.start));
                 let plus = if self.text.ends_with('^') { "" } else { "+" };
-                format!("{}{}", if sign == '+' { "-" } else { plus }, value.unsigned_abs())
+                format!("{}{}", if sign == '+' { "-" } else { plus }, &value.to_string()[1..])
             }
             Some(Shape::Symbol('^')) => value.to_string(),
             // Anywhere else, the minus would be read as a twist or would break a name.

@@ -9,6 +9,7 @@ mod expansion;
 mod origin;
 mod parameters;
 
+pub(crate) use arithmetic::read_value;
 pub(super) use control::CONTROL_USAGE;
 pub(super) use expansion::Expander;
 pub(super) use origin::Origin;

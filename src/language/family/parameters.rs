@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use puzzengine_model::Value;
+
 use super::Fault;
 use super::arithmetic::Scope;
 use crate::language::cursor::Cursor;
@@ -33,7 +35,7 @@ impl Parameter {
         Ok(Self { name, default: default.to_vec(), range: range.to_vec() })
     }
 
-    fn check_range(&self, value: i64, scope: &Scope) -> Result<(), Fault> {
+    fn check_range(&self, value: Value, scope: &Scope) -> Result<(), Fault> {
         let cursor = &mut Cursor::new(&self.range, &self.name);
         let Some(word) = cursor.take_word("in") else { return Ok(()) };
         let least = scope.evaluate(cursor)?;
@@ -43,8 +45,8 @@ impl Parameter {
         let most = cursor.peek().map(|_| scope.evaluate_all(cursor)).transpose()?;
         let (name, span) = (&self.name, word.through(cursor.last));
         let (bound, limit) = match most {
-            _ if value < least => ("least", least),
-            Some(most) if value > most => ("most", most),
+            _ if is_less(value, least) => ("least", least),
+            Some(most) if is_less(most, value) => ("most", most),
             _ => return Ok(()),
         };
         let error = Diagnostic::error(
@@ -59,7 +61,7 @@ impl Parameter {
 /// declares it. Each comes with its depth among the includes. A setting's errors are placed at `file`.
 pub(in crate::language) fn settle_parameters(
     declared: &[(Parameter, usize)],
-    settings: &[(String, i64)],
+    settings: &[(String, Value)],
     (file, incomplete): (&Span, bool),
     diagnostics: &mut Diagnostics,
 ) -> Scope {
@@ -104,9 +106,9 @@ pub(in crate::language) fn settle_parameters(
             let error = Diagnostic::error(name, format!("parameter `{name}` is defined by itself"));
             diagnostics.push(error.with_hint("give it a number"));
         } else {
-            let set =
-                settings.iter().rfind(|(set, _)| set == name.text()).map(|&(_, value)| Ok(value));
-            let value = set.unwrap_or_else(|| scope.evaluate_all(&mut Cursor::new(default, name)));
+            let usual = scope.evaluate_all(&mut Cursor::new(default, name));
+            let set = settings.iter().rfind(|(set, _)| set == name.text());
+            let value = set.map_or(usual.clone(), |&(_, set)| of_its_sort(name, set, usual.ok()));
             scope.parameters[circle[0].index()] = accept(value, diagnostics);
         }
     }
@@ -116,6 +118,27 @@ pub(in crate::language) fn settle_parameters(
             value.filter(|&value| accept(each.check_range(value, &scope), diagnostics).is_some());
     }
     scope
+}
+
+/// The value that is `set`, as a decimal if the `usual` one is.
+fn of_its_sort(name: &Span, set: Value, usual: Option<Value>) -> Result<Value, Fault> {
+    match (usual, set) {
+        (Some(Value::Decimal(_)), _) => Ok(Value::Decimal(set.decimal())),
+        (Some(Value::Whole(usual)), Value::Decimal(_)) => {
+            let error =
+                Diagnostic::error(name, format!("`{name}` is a whole number, and cannot be {set}"));
+            Err(Some(error.with_hint(format!(
+                "for decimals, declare it with a point: `parameter {name} = {usual}.0`"
+            ))))
+        }
+        _ => Ok(set),
+    }
+}
+
+fn is_less(one: Value, other: Value) -> bool {
+    one.whole()
+        .zip(other.whole())
+        .map_or(one.decimal() < other.decimal(), |(one, other)| one < other)
 }
 
 fn accept<T>(result: Result<T, Fault>, diagnostics: &mut Diagnostics) -> Option<T> {

@@ -1,6 +1,7 @@
 //! The statements that say how a puzzle is drawn.
 
 mod figure;
+mod folds;
 mod number;
 mod paints;
 mod shapes;
@@ -18,24 +19,39 @@ use super::circles::Disks;
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::include::Definition;
 use super::orbits::{Orbits, declared_twice};
+use super::solid::Solid;
 use super::source::Span;
 use super::statement::Statement;
 use super::suggest::suggest;
 
+use folds::MAX_FOLDS;
+
 pub(super) use figure::Figure;
-pub(super) use number::{Numbers, angle, number, point, size};
+pub(super) use number::{
+    Numbers, angle, function_named, number, point, size, take_decimal, warn_of_roots,
+};
 pub(super) use shapes::Shapes;
 pub(super) use statement::{Entry, LayoutKeyword, LayoutStatement, parse_entry};
 
 /// The layout of a puzzle that is otherwise finished.
 pub(super) fn declare_layout(
     definition: &Definition,
-    (orbits, disks): (&Orbits, &Disks),
+    (orbits, disks, solid): (&Orbits, &Disks, Option<&Solid>),
     puzzle: &Puzzle,
     diagnostics: &mut Diagnostics,
 ) -> Arc<Layout> {
     let mut layout = Layout::default();
-    paints::declare_paints(definition, puzzle, &mut layout, diagnostics);
+    let face_colors = solid.map_or(&[][..], Solid::face_colors);
+    paints::declare_paints(definition, (puzzle, face_colors), &mut layout, diagnostics);
+    if let Some(solid) = solid.filter(|_| !diagnostics.has_errors()) {
+        solid.draw(puzzle, &mut layout);
+    }
+    // Stickers or folds of the definition's own make another net than the solid's.
+    if statements(definition)
+        .any(|it| matches!(it.0, LayoutStatement::Sticker { .. } | LayoutStatement::Fold { .. }))
+    {
+        layout.folds.clear();
+    }
     disks.draw(puzzle, &mut layout, diagnostics);
     stickers::place_stickers(definition, orbits, &mut layout, diagnostics);
     let (mut buttons, mut engagements, mut mirrors) = (Vec::new(), Vec::new(), Vec::new());
@@ -51,6 +67,14 @@ pub(super) fn declare_layout(
                 engagements.push((name.text(), name, depth, (name, label, pins)))
             }
             LayoutStatement::Pin { name, at } => layout.pins.push((name.text().into(), *at)),
+            LayoutStatement::Fold { at, .. } if layout.folds.len() == MAX_FOLDS => {
+                let error = Diagnostic::error(
+                    at,
+                    format!("the solid is past the limit of {MAX_FOLDS} faces"),
+                );
+                diagnostics.push(error.with_hint("fold each face once, and not each sticker"));
+            }
+            LayoutStatement::Fold { fold, .. } => layout.folds.push(fold.clone()),
             LayoutStatement::Mirror { x, at } => mirrors.push(((), at, depth, (*x, at))),
             _ => {}
         }

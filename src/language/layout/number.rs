@@ -4,7 +4,7 @@ use itertools::iproduct;
 use puzzengine_model::geometry::Point;
 
 use crate::language::cursor::{Cursor, is_number};
-use crate::language::diagnostic::Diagnostic;
+use crate::language::diagnostic::{Diagnostic, Diagnostics};
 use crate::language::source::Span;
 use crate::language::syntax::{Node, Shape};
 
@@ -55,7 +55,11 @@ impl Numbers {
         }
     }
 
-    fn number(&mut self, cursor: &mut Cursor, what: &str) -> Result<(f64, Span), Diagnostic> {
+    pub(in crate::language) fn number(
+        &mut self,
+        cursor: &mut Cursor,
+        what: &str,
+    ) -> Result<(f64, Span), Diagnostic> {
         let first = cursor.peek().ok_or_else(|| cursor.expected(what))?;
         let value = self.sum(cursor, what)?;
         let span = first.span.through(cursor.last);
@@ -90,13 +94,7 @@ impl Numbers {
         while let Some(node) = cursor.take_if(|it| matches!(it.shape, Shape::Symbol('+' | '-'))) {
             sign *= if node.shape == Shape::Symbol('-') { -1.0 } else { 1.0 };
         }
-        let function: Option<fn(f64) -> f64> = match cursor.peek().map(|it| it.span.text()) {
-            Some("sqrt" | "√") => Some(f64::sqrt),
-            Some("sin") => Some(|degrees| degrees.to_radians().sin()),
-            Some("cos") => Some(|degrees| degrees.to_radians().cos()),
-            Some("tan") => Some(|degrees| degrees.to_radians().tan()),
-            _ => None,
-        };
+        let function = cursor.peek().and_then(|it| function_named(it.span.text()));
         cursor.take_if(|_| function.is_some());
         let value = match cursor.take_bracket('(') {
             Some(bracket) => {
@@ -110,27 +108,58 @@ impl Numbers {
     }
 
     fn decimal(&mut self, cursor: &mut Cursor, what: &str) -> Result<f64, Diagnostic> {
-        cursor.peek();
-        let is_part =
-            |node: &&Node| is_number(node.span.text()) || node.shape == Shape::Symbol('.');
-        let mut end = None;
-        let touches = |node: &&Node| {
-            end.replace(node.span.bytes.end).is_none_or(|end| end == node.span.bytes.start)
-        };
-        let parts: Vec<_> = cursor.rest().iter().take_while(is_part).take_while(touches).collect();
-        let span = parts.first().zip(parts.last()).map(|(a, b)| a.span.through(&b.span));
-        let Some((value, span)) = span.and_then(|it| Some((it.text().parse().ok()?, it))) else {
-            return Err(cursor.expected(what));
-        };
-        parts.iter().for_each(|_| _ = cursor.take_if(|_| true));
+        let (value, span) = take_decimal(cursor)
+            .ok_or_else(|| cursor.expected(what).maybe_for_lack_of_brackets())?;
         let decimals = span.text().split_once('.').map_or(0, |(_, digits)| digits.len());
-        let Some(roots) = &mut self.roots else { return Ok(value) };
+        // A parameter's value is meant as it is.
+        let is_written = span.as_written().text() == span.text();
+        let Some(roots) = self.roots.as_mut().filter(|_| is_written) else { return Ok(value) };
         let Some((exact, spelling)) = rounded_root(value, decimals) else { return Ok(value) };
         // With this many digits, nothing else can be meant.
         if decimals < 6 {
             roots.push((span, spelling));
         }
         Ok(exact)
+    }
+}
+
+/// Angles are in degrees.
+pub(in crate::language) fn function_named(name: &str) -> Option<fn(f64) -> f64> {
+    match name {
+        "sqrt" | "√" => Some(f64::sqrt),
+        "sin" => Some(|degrees| degrees.to_radians().sin()),
+        "cos" => Some(|degrees| degrees.to_radians().cos()),
+        "tan" => Some(|degrees| degrees.to_radians().tan()),
+        _ => None,
+    }
+}
+
+/// Digits, with or without a point.
+pub(in crate::language) fn take_decimal(cursor: &mut Cursor) -> Option<(f64, Span)> {
+    cursor.peek();
+    let is_part = |node: &&Node| is_number(node.span.text()) || node.shape == Shape::Symbol('.');
+    let mut end = None;
+    let touches = |node: &&Node| {
+        end.replace(node.span.bytes.end).is_none_or(|end| end == node.span.bytes.start)
+    };
+    let parts: Vec<_> = cursor.rest().iter().take_while(is_part).take_while(touches).collect();
+    let span = parts.first()?.span.through(&parts.last()?.span);
+    let value = span.text().parse().ok()?;
+    parts.iter().for_each(|_| _ = cursor.take_if(|_| true));
+    Some((value, span))
+}
+
+/// Says which decimals were read as [`Numbers::roots`]. They are the `what` of some cuts.
+pub(in crate::language) fn warn_of_roots(
+    roots: &[(Span, String)],
+    what: &str,
+    diagnostics: &mut Diagnostics,
+) {
+    for (decimal, root) in roots {
+        let warning = Diagnostic::warning(decimal, format!("`{decimal}` is read as `{root}`"));
+        diagnostics.push(warning.with_hint(format!(
+            "cuts meet only if the {what} are exact; write `{root}`, or add zeros to keep the decimal"
+        )));
     }
 }
 

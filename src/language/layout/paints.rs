@@ -16,7 +16,7 @@ use crate::language::suggest::{nearest, suggest};
 /// Adds the `paint` statements to `layout`, and checks every color that is named.
 pub(super) fn declare_paints(
     definition: &Definition,
-    puzzle: &Puzzle,
+    (puzzle, face_colors): (&Puzzle, &[Span]),
     layout: &mut Layout,
     diagnostics: &mut Diagnostics,
 ) {
@@ -42,14 +42,16 @@ pub(super) fn declare_paints(
     }
 
     let mut used = HashSet::new();
-    for (statement, _) in super::statements(definition) {
-        let (tints, in_paint) = match statement {
-            LayoutStatement::Paint { tints, .. } => (&tints[..], true),
-            LayoutStatement::Sticker { figure, .. } | LayoutStatement::Mark(figure) => {
-                (figure.tint.as_slice(), false)
-            }
-            _ => continue,
-        };
+    let lists = super::statements(definition).filter_map(|(statement, _)| match statement {
+        LayoutStatement::Paint { tints, .. } => Some((&tints[..], true)),
+        LayoutStatement::Sticker { figure, .. } | LayoutStatement::Mark(figure) => {
+            Some((figure.tint.as_slice(), false))
+        }
+        _ => None,
+    });
+    let faces =
+        face_colors.iter().map(|it| (Tint::Named(it.text().into()), it.clone())).collect_vec();
+    for (tints, in_paint) in lists.chain([(&faces[..], false)]) {
         for (_, name) in tints.iter().filter(|(tint, _)| matches!(tint, Tint::Named(_))) {
             used.insert(name.text());
             // A paint may name another only if that one is spelt out, so there is no cycle.

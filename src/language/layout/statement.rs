@@ -1,9 +1,10 @@
 //! What each statement of a layout says, before its names are looked up.
 
-use puzzengine_model::Tint;
 use puzzengine_model::geometry::Point;
+use puzzengine_model::{Fold, Tint};
 
 use super::figure::{Figure, SHAPES, parse_tint};
+use super::folds::parse_fold;
 use super::number::{number, point};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Diagnostic;
@@ -21,6 +22,7 @@ pub(in crate::language) enum LayoutKeyword {
     Button,
     Pin,
     Mirror,
+    Fold,
 }
 
 #[derive(Debug)]
@@ -34,6 +36,7 @@ pub(in crate::language) enum LayoutStatement {
     Engagement { name: Span, label: Span, pins: Vec<Span> },
     Pin { name: Span, at: Point },
     Mirror { x: f64, at: Span },
+    Fold { fold: Fold, at: Span },
 }
 
 /// Some slots and which of their stickers is meant, or `None` for a `.`.
@@ -58,6 +61,9 @@ impl LayoutKeyword {
             }
             Self::Pin => "write `pin a at (1, 0)`",
             Self::Mirror => "write `mirror x = 2`, to draw the back beyond that line",
+            Self::Fold => {
+                "give each corner of a face, in the net and around the origin in space: `fold { (0, 0) to (-1, -1, 1), (0, 2) to (-1, 1, 1), (2, 2) to (1, 1, 1) }`"
+            }
         }
     }
 }
@@ -122,6 +128,9 @@ impl LayoutStatement {
             }
             LayoutKeyword::Pin => {
                 Self::Pin { name: cursor.name("the pin's name")?, at: at(cursor)? }
+            }
+            LayoutKeyword::Fold => {
+                Self::Fold { at: cursor.last.clone(), fold: parse_fold(cursor)? }
             }
             LayoutKeyword::Mirror => {
                 let at = cursor.last.clone();

@@ -31,7 +31,7 @@ fn arithmetic_binds_as_documented() {
         ("n or 1/0", 1),
     ] {
         let family = puzzle(&format!("parameter v = {expression}\nparameter n = 7"));
-        assert_eq!(family.parameters[0].1, value, "{expression}");
+        assert_eq!(family.parameters[0].1.whole(), Some(value), "{expression}");
     }
 }
 

@@ -58,7 +58,10 @@ fn longer_chains_need_no_stack() {
 fn read_chains(links: usize) {
     let chain = |link: &dyn Fn(usize) -> String| (1..links).rev().map(link).collect::<String>();
     let parameters = chain(&|nth| format!("parameter n{nth} = n{} + 1\n", nth - 1));
-    assert_eq!(puzzle(&(parameters + "parameter n0 = 0")).parameters[0].1, links as i64 - 1);
+    assert_eq!(
+        puzzle(&(parameters + "parameter n0 = 0")).parameters[0].1.whole(),
+        Some(links as i64 - 1)
+    );
     let moves = chain(&|nth| format!("move M{nth} := M{}'\n", nth - 1));
     let read = puzzle(&(moves + "orbit o { a b c }\nmove M0 = (a b c)"));
     assert_eq!(super::cycles(&read, &format!("M{}", links - 1)), "(a c b)");

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-const WIDTH: f64 = 440.0;
-const HEIGHT: f64 = 210.0;
+pub(super) const WIDTH: f64 = 440.0;
+pub(super) const HEIGHT: f64 = 210.0;
 /// The edges of the plot.
-const LEFT: f64 = 46.0;
-const RIGHT: f64 = WIDTH - 10.0;
-const TOP: f64 = 10.0;
-const BOTTOM: f64 = HEIGHT - 38.0;
+pub(super) const LEFT: f64 = 46.0;
+pub(super) const RIGHT: f64 = WIDTH - 10.0;
+pub(super) const TOP: f64 = 10.0;
+pub(super) const BOTTOM: f64 = HEIGHT - 38.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scale {
@@ -44,10 +44,7 @@ pub(super) fn chart(what: &str, counts: &[u64], scale: Scale) -> Markup {
         figure.chart {
             figcaption { (caption) }
             svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label="A column for each depth" {
-                @for &tick in &ticks {
-                    path.rule d=(format!("M{LEFT} {:.2}H{RIGHT}", y(tick))) {}
-                    text x=(LEFT - 6.0) y=(format!("{:.2}", y(tick) + 4.0)) text-anchor="end" { (brief(tick)) }
-                }
+                (rules(&ticks, y))
                 path.columns d=(columns.format("")) {}
                 @for depth in (0..counts.len()).step_by(round_step(counts.len() as f64 / 10.0) as usize) {
                     text x=(format!("{:.2}", middle(depth))) y=(BOTTOM + 16.0) text-anchor="middle" { (depth) }
@@ -58,8 +55,18 @@ pub(super) fn chart(what: &str, counts: &[u64], scale: Scale) -> Markup {
     }
 }
 
+/// A line across the plot for each tick, at its height `y`.
+pub(super) fn rules(ticks: &[f64], y: impl Fn(f64) -> f64) -> Markup {
+    html! {
+        @for &tick in ticks {
+            path.rule d=(format!("M{LEFT} {:.2}H{RIGHT}", y(tick))) {}
+            text x=(LEFT - 6.0) y=(format!("{:.2}", y(tick) + 4.0)) text-anchor="end" { (brief(tick)) }
+        }
+    }
+}
+
 /// Round values from the bottom of the axis up to `most` or beyond.
-fn ticks(most: u64, scale: Scale) -> Vec<f64> {
+pub(super) fn ticks(most: u64, scale: Scale) -> Vec<f64> {
     let most = most.max(1) as f64;
     let (first, step) = match scale {
         Scale::Linear => (0.0, round_step(most / 5.0)),

@@ -2,6 +2,7 @@
 
 mod chart;
 mod heat_map;
+mod plot;
 
 use maud::{Markup, html};
 use puzzengine_model::Puzzle;
@@ -12,6 +13,8 @@ use crate::language::read_scramble;
 use crate::page::{GAME_STYLE, document, game_script, prose_html, symbols_switch};
 use chart::{Scale, chart};
 use heat_map::heat_map;
+
+pub(super) use plot::Plot;
 
 const STYLE: &str = include_str!("../../../web/src/report.css");
 
@@ -42,6 +45,22 @@ pub(crate) fn report_html(puzzle: &Puzzle, overview: Vec<Part>, parts: Vec<Part>
         (layout.parts(parts))
     };
     document(&puzzle.title, STYLE, body, None)
+}
+
+/// A family's charts, its table with bars as the last column, and sentences about that.
+pub(super) fn family_html(
+    title: &str,
+    plots: &[Plot],
+    cells: &[Vec<String>],
+    remarks: &[String],
+) -> String {
+    let cells = cells.iter().map(|row| row[..row.len() - 1].to_vec()).collect::<Vec<_>>();
+    let body = html! {
+        .charts { @for plot in plots { (plot.markup()) } }
+        (numbers(&cells, false))
+        @for remark in remarks { p { (with_code(&remark.replace(NO_BREAK, " "))) } }
+    };
+    document(title, STYLE, body, None)
 }
 
 /// A whole page, which ends with the markup of its `game`.

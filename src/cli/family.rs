@@ -1,0 +1,98 @@
+//! `count` and `analyze` for several members of a family.
+
+use std::fmt::Display;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use puzzengine::{Error, ErrorKind, Family, Puzzle, Study, Value};
+use serde::Serialize;
+
+use super::common::{Common, Format};
+use super::failure::Failure;
+use super::output::{print, print_json};
+use super::subject::{PuzzleFile, as_asked};
+use super::watchdog::{catch_interrupt, forget_time, was_interrupted};
+
+/// One run through the members that `--set` chooses. `--time` is for each of them.
+pub(super) struct Members<'a> {
+    family: Family,
+    common: &'a Common,
+}
+
+impl<'a> Members<'a> {
+    pub(super) fn load(file: &PuzzleFile, common: &'a Common) -> Result<Self, Failure> {
+        forget_time();
+        catch_interrupt();
+        Ok(Self {
+            family: Family::load(&file.file, &common.set, &common.untimed_control())?,
+            common,
+        })
+    }
+
+    /// Prints one table, unless this process `is_silent`.
+    pub(super) fn compare(
+        &self,
+        is_silent: bool,
+        study: impl Fn(Puzzle) -> Result<Study, Error>,
+    ) -> Result<(), Failure> {
+        let table = self.family.compare(|member| study(self.begin(member.clone())?))?;
+        if is_silent { Ok(()) } else { print(&table.report(self.common.format.into())) }
+    }
+
+    /// Prints what `flag` asks of each, one after another.
+    pub(super) fn list<T: Display + Serialize>(
+        &self,
+        flag: &str,
+        answer: impl Fn(Puzzle) -> Result<T, Error>,
+    ) -> Result<(), Failure> {
+        #[derive(Serialize)]
+        struct Entry<'a, T> {
+            parameters: IndexMap<&'a str, Value>,
+            #[serde(flatten)]
+            answer: Option<T>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            error: Option<Error>,
+        }
+        if ![Format::Text, Format::Json].contains(&self.common.format) {
+            return Err(Failure::usage(format!(
+                "for several members, `{flag}` has only `--format text` and `--format json`"
+            )));
+        }
+        let mut entries = Vec::new();
+        for (values, member) in self.family.members().take_while(|_| !was_interrupted()) {
+            let (answer, error) =
+                match member.map_err(Error::from).and_then(|it| answer(self.begin(it)?)) {
+                    Err(error) if error.kind() == ErrorKind::Fault => return Err(error.into()),
+                    Err(error) => (None, Some(error)),
+                    Ok(answer) => (Some(answer), None),
+                };
+            entries.push(Entry {
+                parameters: values.iter().map(|(name, it)| (name.as_str(), *it)).collect(),
+                answer,
+                error,
+            });
+        }
+        if entries
+            .iter()
+            .all(|it| it.error.as_ref().is_some_and(|it| it.kind() == ErrorKind::Input))
+            && let Some(error) = entries.first().and_then(|it| it.error.clone())
+        {
+            return Err(error.into());
+        } else if self.common.wants_json() {
+            return print_json(&IndexMap::from([("members", entries)]));
+        }
+        let paragraph = |Entry { parameters, answer, error }: &Entry<T>| {
+            let heading =
+                parameters.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
+            let text =
+                answer.iter().map(T::to_string).chain(error.iter().map(Error::to_string)).join("");
+            format!("{heading}\n{}\n", text.trim_end())
+        };
+        print(&entries.iter().map(paragraph).join("\n"))
+    }
+
+    fn begin(&self, member: Puzzle) -> Result<Puzzle, Error> {
+        self.common.restart_clock();
+        as_asked(member, self.common)
+    }
+}

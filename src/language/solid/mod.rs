@@ -1,0 +1,246 @@
+//! A solid and its cuts, which stand for the orbits, moves, colors and layout that they give.
+//!
+//! The orbits, moves and aliases become plain statements, so the later passes treat them as any.
+
+mod colors;
+mod cutting;
+mod drawing;
+mod effects;
+mod names;
+mod slots;
+mod statement;
+mod turns;
+
+use itertools::Itertools;
+use puzzengine_model::Slot;
+
+use super::circles::CirclesStatement;
+use super::diagnostic::{Diagnostic, Diagnostics};
+use super::include::Definition;
+use super::keyword::Keyword;
+use super::layout::winners;
+use super::notation::NotationStatement;
+use super::source::{Source, Span};
+use super::statement::Statement;
+use super::suggest::suggest;
+use crate::solids::{Mechanism, Sort};
+use cutting::{EXACTLY, cut_pieces};
+use names::Names;
+use slots::{Mentions, Role};
+use statement::Says;
+use turns::{Notation, Turn};
+
+pub(super) use statement::{SolidKeyword, SolidStatement};
+
+pub(super) struct Solid {
+    /// Its `solid` statement.
+    span: Span,
+    only_draws: bool,
+    mechanism: Mechanism,
+    turns: Vec<Turn>,
+    rotations: Vec<(String, usize)>,
+    /// Whether a `moves` statement gives names of its own, so that the usual ones may mislead.
+    is_renamed: bool,
+    /// Whether another file has taken moves away that the solid's own file may use.
+    pub is_narrowed: bool,
+    /// Whether it has changed the pieces too, so that included names of slots may not fit.
+    is_recut: bool,
+    names: Names,
+    mentions: Mentions,
+    /// For each class of pieces.
+    roles: Vec<Role>,
+    /// These two are for each piece.
+    attitudes: Vec<usize>,
+    slots: Vec<Option<Slot>>,
+    face_colors: Vec<Span>,
+    likenesses: Vec<colors::Alike>,
+}
+
+impl Solid {
+    /// Cuts the pieces, and adds their orbits to `definition`. `None` if it has no sound solid.
+    pub(super) fn cut(definition: &mut Definition, diagnostics: &mut Diagnostics) -> Option<Self> {
+        if !is_about_a_solid(definition) {
+            return None;
+        }
+        keep_one_solid(definition, diagnostics);
+        let Some((solid, orbits)) = Self::read(definition, diagnostics) else {
+            // The cuts might have declared anything, as a lost file might.
+            definition.prepend(vec![Statement::Broken(Keyword::Include)]);
+            return None;
+        };
+        definition.retain(|statement| colors::of_faces(statement).is_none());
+        if solid.is_recut {
+            definition.retain_included(|statement| {
+                use NotationStatement::{Facelets, SlotAlias};
+                !matches!(statement, Statement::Notation(SlotAlias { .. } | Facelets { .. }))
+            });
+        }
+        definition.insert_after(is_solid, orbits);
+        definition.append_built_in(&["layouts/palette", "layouts/faces"]);
+        Some(solid)
+    }
+
+    fn read(
+        definition: &Definition,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(Self, Vec<Statement>)> {
+        let (mut solid, mut cuts, mut listed, mut held) =
+            (None, Vec::new(), Vec::new(), Vec::new());
+        let (mut omitted, mut outermost, mut outermost_cut) = (Vec::new(), usize::MAX, usize::MAX);
+        for (statement, depth) in definition.statements_with_depth() {
+            match statement {
+                Statement::Solid(SolidStatement { span, says }) => match says {
+                    Says::Solid { form, only_draws } => {
+                        solid = Some((*form, span, *only_draws, *depth))
+                    }
+                    Says::Cut(cut) => cuts.push((span, cut)),
+                    Says::Moves(moves) => listed.push(((), span, *depth, &moves[..])),
+                    Says::Hold(piece) => held.push(((), span, *depth, piece)),
+                },
+                Statement::Circles(CirclesStatement::Omit { words, .. }) => omitted.extend(words),
+                _ => continue,
+            }
+            outermost = outermost.min(*depth);
+            if !matches!(
+                statement,
+                Statement::Solid(SolidStatement { says: Says::Moves(_) | Says::Hold(_), .. })
+            ) {
+                outermost_cut = outermost_cut.min(*depth);
+            }
+        }
+        let sorts =
+            [SolidKeyword::Solid, SolidKeyword::Cut, SolidKeyword::Moves, SolidKeyword::Hold];
+        if sorts.into_iter().any(|sort| definition.may_lack(Keyword::Solid(sort))) {
+            return None;
+        }
+        let Some((form, span, only_draws, depth)) = solid else {
+            let at = statements(definition).next()?.0;
+            let error = Diagnostic::error(
+                &at.span,
+                "this statement is for a puzzle that is cut from a solid",
+            );
+            diagnostics.push(error.with_hint(match at.says {
+                Says::Moves(_) => "to keep to some moves of another puzzle, give `--moves` or a `metric`; one move is `move R = (a b c)`",
+                _ => SolidKeyword::Solid.usage(),
+            }));
+            return None;
+        };
+        let (mechanism, outer) = cut_pieces((form, span), &cuts, diagnostics)?;
+        let names = Names::new(&mechanism);
+        let listed = winners("the", listed, diagnostics).pop().map(|(_, moves)| moves);
+        let held = winners("the", held, diagnostics).pop();
+        let held =
+            held.map(|(_, name)| Ok((find_held(&mechanism, &names, name)?, name))).transpose();
+        let (notation, held) = (Notation(&mechanism), diagnostics.accept(held)?);
+        let turns = diagnostics.accept(notation.turns((listed, outer), held, span))?;
+        let has_rotations = omitted.extract_if(.., |it| it.text() == "rotations").count() == 0;
+        let rotations =
+            if has_rotations && !only_draws { notation.rotations() } else { Vec::new() };
+        let mut solid = Self {
+            span: span.clone(),
+            only_draws,
+            turns,
+            rotations,
+            is_renamed: listed
+                .into_iter()
+                .flatten()
+                .any(|[name, usual]| name.text() != usual.text()),
+            is_narrowed: outermost < depth,
+            is_recut: outermost_cut < depth,
+            names,
+            mentions: Mentions::of(definition),
+            roles: Vec::new(),
+            attitudes: Vec::new(),
+            slots: Vec::new(),
+            face_colors: colors::face_colors(definition, &mechanism.body, span, diagnostics)?,
+            likenesses: Vec::new(),
+            mechanism,
+        };
+        let orbits = solid.assign_slots(definition, &omitted, diagnostics)?;
+        if let Some(piece) = solid.mechanism.sliver().filter(|_| !only_draws) {
+            let message = format!(
+                "the cuts make stickers too thin to see, as on `{}`",
+                solid.names.pieces[piece]
+            );
+            let warning = Diagnostic::warning(cuts[cuts.len() - 1].0, message);
+            diagnostics.push(warning.with_hint(format!("they count like any others; {EXACTLY}")));
+        }
+        Some((solid, orbits))
+    }
+
+    /// Whether the cuts have made the orbit of this name, so that its author could not leave it out.
+    pub(super) fn has_made(&self, orbit: &str) -> bool {
+        self.roles.iter().any(|role| matches!(role, Role::Made(name, _) if name == orbit))
+    }
+}
+
+/// Whether `definition` has a statement about a solid, or had one with an error.
+pub(super) fn is_about_a_solid(definition: &Definition) -> bool {
+    definition
+        .statements()
+        .any(|it| matches!(it, Statement::Solid(_) | Statement::Broken(Keyword::Solid(_))))
+}
+
+fn is_solid(statement: &Statement) -> bool {
+    matches!(statement, Statement::Solid(SolidStatement { says: Says::Solid { .. }, .. }))
+}
+
+fn statements(definition: &Definition) -> impl Iterator<Item = (&SolidStatement, usize)> {
+    definition.statements_with_depth().iter().filter_map(|(statement, depth)| match statement {
+        Statement::Solid(statement) => Some((statement, *depth)),
+        _ => None,
+    })
+}
+
+/// A solid that makes pieces replaces one that only draws, and else the outermost file's wins. The
+/// other files' cuts go with their solids.
+fn keep_one_solid(definition: &mut Definition, diagnostics: &mut Diagnostics) {
+    let solids = statements(definition).filter_map(|(SolidStatement { span, says }, depth)| {
+        let Says::Solid { only_draws, .. } = says else { return None };
+        Some((span.clone(), (*only_draws, depth)))
+    });
+    let solids = solids.collect_vec();
+    let Some(kept) = solids.iter().position_min_by_key(|it| it.1) else { return };
+    let (kept, others) = (&solids[kept].0, solids.iter().enumerate().filter(|it| it.0 != kept));
+    let (own, others): (Vec<_>, Vec<_>) =
+        others.map(|it| &it.1.0).partition(|it| it.same_source(kept));
+    if let Some(second) = own.first() {
+        let error = Diagnostic::error(second, "the puzzle already has a solid");
+        diagnostics
+            .push(error.with_related(kept, "the first").with_hint("keep one `solid` statement"));
+    }
+    definition.retain(|statement| match statement {
+        Statement::Solid(SolidStatement { span, .. })
+        | Statement::Circles(CirclesStatement::Omit { at: span, .. }) => {
+            !others.iter().any(|other| other.same_source(span))
+        }
+        _ => true,
+    });
+}
+
+fn find_held(mechanism: &Mechanism, names: &Names, name: &Span) -> Result<usize, Diagnostic> {
+    let body = &mechanism.body;
+    let vertex = body.grip_named(name.text()).filter(|&grip| body.grips[grip].sort == Sort::Vertex);
+    let at_vertex = || {
+        (0..mechanism.pieces.len()).find(|&it| vertex.is_some_and(|grip| mechanism.holds(it, grip)))
+    };
+    names.find(body, name.text()).or_else(at_vertex).ok_or_else(|| {
+        let known = names.pieces.iter().map(String::as_str);
+        Diagnostic::error(name, format!("the cuts make no piece `{name}`")).with_hint(suggest(
+            name.text(),
+            "pieces",
+            known,
+        ))
+    })
+}
+
+/// Names that no file holds. What is wrong with one is blamed on `cause`.
+fn words(names: impl IntoIterator<Item = impl AsRef<str>>, cause: &Span) -> Vec<Span> {
+    let (mut text, mut ends) = (String::new(), vec![0]);
+    for name in names {
+        text += name.as_ref();
+        ends.push(text.len());
+    }
+    let source = Source::made_from(&[(&text, cause)]);
+    ends.into_iter().tuple_windows().map(|(start, end)| source.span(start..end)).collect()
+}
