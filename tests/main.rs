@@ -19,8 +19,10 @@ mod editing;
 #[cfg(unix)]
 mod environment;
 mod explain;
+mod families;
 mod flags;
 mod formats;
+mod gap;
 mod includes;
 mod language_errors;
 #[cfg(unix)]
@@ -37,6 +39,7 @@ mod pictures;
 mod publish;
 mod scramble;
 mod shipped;
+mod solids;
 mod solve;
 mod solve_batch;
 mod solve_large;

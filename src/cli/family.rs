@@ -1,22 +1,26 @@
 //! `count` and `analyze` for several members of a family.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use puzzengine::{Error, ErrorKind, Family, Puzzle, Study, Value};
+use puzzengine::{Diagnostic, Error, ErrorKind, Family, Puzzle, Study, Value};
 use serde::Serialize;
 
 use super::common::{Common, Format};
 use super::failure::Failure;
-use super::output::{print, print_json};
-use super::subject::{PuzzleFile, as_asked};
+use super::output::{print, print_json, show_diagnostics};
+use super::subject::{PuzzleFile, with_moves};
 use super::watchdog::{catch_interrupt, forget_time, was_interrupted};
 
 /// One run through the members that `--set` chooses. `--time` is for each of them.
 pub(super) struct Members<'a> {
     family: Family,
     common: &'a Common,
+    /// The file, line and hint of each warning that has been shown.
+    warned: RefCell<HashSet<(String, usize, Option<String>)>>,
 }
 
 impl<'a> Members<'a> {
@@ -26,6 +30,7 @@ impl<'a> Members<'a> {
         Ok(Self {
             family: Family::load(&file.file, &common.set, &common.untimed_control())?,
             common,
+            warned: RefCell::default(),
         })
     }
 
@@ -93,6 +98,16 @@ impl<'a> Members<'a> {
 
     fn begin(&self, member: Puzzle) -> Result<Puzzle, Error> {
         self.common.restart_clock();
-        as_asked(member, self.common)
+        let is_new = |it: &&Diagnostic| {
+            self.warned.borrow_mut().insert((
+                it.file().into(),
+                it.line(),
+                it.hint().map(String::from),
+            ))
+        };
+        if !self.common.quiet {
+            show_diagnostics(&member.warnings().iter().filter(is_new).cloned().collect_vec());
+        }
+        with_moves(member, self.common)
     }
 }

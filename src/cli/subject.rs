@@ -19,7 +19,9 @@ pub(super) struct PuzzleFile {
 impl PuzzleFile {
     /// Reads the puzzle with `--set` and `--moves`, and shows its warnings.
     pub(super) fn load(&self, common: &Common) -> Result<Puzzle, Failure> {
-        Ok(as_asked(Puzzle::load_member(&self.file, &common.values())?, common)?)
+        let declared = Puzzle::load_member(&self.file, &common.values())?;
+        show_warnings(&declared, common);
+        Ok(with_moves(declared, common)?)
     }
 
     /// The same for a search, of only the part that a `goal` names. The first rank gives the hints.
@@ -38,9 +40,8 @@ impl PuzzleFile {
     }
 }
 
-/// Shows the warnings of a puzzle that was just read, and gives it its `--moves`.
-pub(super) fn as_asked(declared: Puzzle, common: &Common) -> Result<Puzzle, Error> {
-    show_warnings(&declared, common);
+/// A puzzle that was just read, with its `--moves`.
+pub(super) fn with_moves(declared: Puzzle, common: &Common) -> Result<Puzzle, Error> {
     let Some(moves) = &common.moves else { return Ok(declared) };
     let puzzle = declared.with_moves(moves)?;
     note_member(&declared, &puzzle, common);

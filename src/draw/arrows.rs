@@ -23,7 +23,10 @@ impl Scene {
         let arrows = self.slots.iter().filter_map(|slot| {
             let before = |end| motion.travels.partition_point(|travel| travel.from < end);
             let own = &motion.travels[before(slot.stickers.start)..before(slot.stickers.end)];
-            let travel = own.iter().min_by_key(|travel| travel.turn.unwrap_or(usize::MAX))?;
+            let length = |it: &Travel| {
+                self.stickers[it.from].middle.distance(self.stickers[it.to].middle) as usize
+            };
+            let travel = own.iter().min_by_key(|it| it.turn.ok_or_else(|| length(it)))?;
             Some(self.arrow(motion, travel, slot.twists))
         });
         arrows.collect()

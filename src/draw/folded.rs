@@ -5,6 +5,9 @@ use puzzengine_model::geometry::{Outline, Point};
 use puzzengine_model::{Fold, Layout, Patch};
 use serde::Serialize;
 
+/// The sine of an angle under which a face is easy to read.
+const STEEP_ENOUGH: f64 = 0.4;
+
 /// The faces of a layout in space, where the farthest corner lies 1 from the centre.
 pub(super) struct Folded(pub Vec<Side>);
 
@@ -53,14 +56,27 @@ impl Folded {
         })
     }
 
-    /// From the front, above and right, and as far from seeing any face edge on as may be near there.
+    /// From the front, above and right, where half of the faces show and none is seen nearly edge on.
     pub(super) fn viewpoint(&self) -> DVec3 {
         let towards = |(right, up): (i32, i32)| {
             let [right, up] = [right, up].map(|it| f64::from(it).to_radians());
             DVec3::new(right.sin() * up.cos(), up.sin(), right.cos() * up.cos())
         };
-        let ways = itertools::iproduct!((0..=36).step_by(3), (12..=30).step_by(3)).map(towards);
-        ways.max_by(|a, b| self.flattest(*a).total_cmp(&self.flattest(*b))).unwrap_or(DVec3::Z)
+        let merit = |&angles: &(i32, i32)| {
+            let way = towards(angles);
+            let shows_half =
+                2 * self.0.iter().filter(|side| side.normal.dot(way) > 0.0).count() >= self.0.len();
+            (
+                shows_half,
+                (1e3 * self.flattest(way).min(STEEP_ENOUGH)) as i32 - angles.0.abs_diff(30) as i32,
+                angles.1,
+            )
+        };
+        towards(
+            itertools::iproduct!((0..=60).step_by(3), (12..=27).step_by(3))
+                .max_by_key(merit)
+                .unwrap_or_default(),
+        )
     }
 
     /// The sine of the least angle under which a face is seen from `way` or from the opposite.

@@ -98,3 +98,42 @@ impl Solid {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::draw::Scene;
+    use crate::testing::parse_puzzle;
+
+    /// The moves come from tables of rotations and layers, and a spin from where the net's stickers lie.
+    #[test]
+    fn each_move_from_cuts_is_one_rotation_of_whole_layers() {
+        let mut rng = fastrand::Rng::with_seed(18);
+        let all = ["faces", "edges", "vertices"];
+        for (form, grips) in [
+            ("tetrahedron", &all[..]),
+            ("cube", &all),
+            ("octahedron", &all),
+            ("dodecahedron", &["faces", "vertices"]),
+            ("icosahedron", &["faces", "vertices"]),
+            ("cuboid 2 3 4", &["faces", "sides", "U"]),
+            ("prism 5 height 3", &["sides", "ends", "edges"]),
+            ("prism 6", &["faces", "edges"]),
+        ] {
+            for cuts in [1, 1, 2] {
+                let cut =
+                    |_| format!("cut {} depth {}/12\n", rng.choice(grips).unwrap(), rng.u8(1..=4));
+                let text = format!("solid {form}\n{}", (0..cuts).map(cut).collect::<String>());
+                let puzzle = parse_puzzle(&text).unwrap();
+                let scene = Scene::new(&puzzle);
+                for each in
+                    puzzle.moves_and_rotations().filter(|it| it.transformation.cycles().len() > 1)
+                {
+                    let motion = scene.motion(&each.name, &each.transformation);
+                    let spin = scene.solid.as_ref().unwrap().spin(&motion);
+                    let order = spin.map(|it| ((360.0 / it.degrees.abs()).round() as u32).into());
+                    assert_eq!(order, Some(each.transformation.order()), "{text}{}", each.name);
+                }
+            }
+        }
+    }
+}

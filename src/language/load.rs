@@ -186,7 +186,7 @@ pub(super) fn assemble(
     puzzle.notation.aliases.extend(open);
     moves.warn_of_idle_ones(&puzzle, &disks, &mut diagnostics);
     let sound = solid.filter(|_| !diagnostics.has_errors());
-    let rotated = sound.map(|solid| solid.solved_set(&puzzle)).unwrap_or_default();
+    let rotated = sound.is_some_and(|solid| solid.is_solved_in_any_rotation(&puzzle));
     declare_solved(&definition, &mut puzzle, (&orbits, rotated), may_lack_moves, &mut diagnostics);
     puzzle.phases = declare_phases(&definition, &puzzle, may_lack_moves, &mut diagnostics);
     puzzle.stages = declare_stages(&definition, &puzzle, &orbits, may_lack_moves, &mut diagnostics);

@@ -52,12 +52,12 @@ impl SolvedStatement {
     }
 }
 
-/// Gives `puzzle`, which has its coloring, moves and rules, all of its solved positions: those of
-/// `set`, which its cuts give, and those that it declares.
+/// Gives `puzzle`, which has its coloring, moves and rules, all of its solved positions. Its cuts
+/// may have made it solved in `any_rotation`.
 pub(super) fn declare_solved(
     definition: &Definition,
     puzzle: &mut Puzzle,
-    (orbits, mut set): (&Orbits, SolvedSet),
+    (orbits, any_rotation): (&Orbits, bool),
     may_lack_names: bool,
     diagnostics: &mut Diagnostics,
 ) {
@@ -66,30 +66,20 @@ pub(super) fn declare_solved(
         _ => None,
     });
     let statements: Vec<_> = statements.collect();
-    let Some(last) = statements.last() else {
-        if set != SolvedSet::default() {
-            // A solid has few rotations, unless the definition adds wild ones.
-            let start = orbits.declared_at.first().zip(puzzle.set_solved(set).err());
-            if let Some((at, error)) = start {
-                diagnostics.push(
-                    Diagnostic::error(at, error.to_string())
-                        .with_hint("check the rotations' cycles"),
-                );
-            }
-        }
-        return;
-    };
+    let start = orbits.declared_at.first().filter(|_| any_rotation);
+    let Some(last) = statements.last().map(|it| &it.span).or(start) else { return };
     let too_many = |error: &dyn ToString| {
-        Diagnostic::error(&last.span, error.to_string()).with_hint(
+        Diagnostic::error(last, error.to_string()).with_hint(
             "check the rotations' cycles; colors, `ignore` and `interchangeable` give many solutions at no cost",
         )
     };
-    if let Err(error) = puzzle.check_solved_count(statements.len() - 1) {
+    if let Err(error) = puzzle.check_solved_count(statements.len().saturating_sub(1)) {
         return diagnostics.push(too_many(&error));
     }
     // The pieces' names are in doubt after an error, and so is what any move does.
     let (sound, coloring) = (!diagnostics.has_errors(), &puzzle.coloring);
     let mut reader = SequenceReader::new(puzzle, may_lack_names);
+    let mut set = SolvedSet { listed: Vec::new(), any_rotation };
     for SolvedStatement { span, form } in &statements {
         let done = |effect| coloring.apply(&coloring.solved, &effect);
         let listed = match form {
@@ -137,8 +127,7 @@ pub(super) fn declare_solved(
             orbits.name(slot)
         );
         diagnostics.push(
-            Diagnostic::error(&last.span, message)
-                .with_hint("forbid less, or list other positions"),
+            Diagnostic::error(last, message).with_hint("forbid less, or list other positions"),
         );
     }
 }

@@ -28,13 +28,15 @@ pub(crate) fn count_parts(puzzle: &Puzzle, count: &Count) -> Vec<Part> {
 
 /// Why a turn that a solid's cuts would allow is no move.
 pub(crate) fn left_out(LeftOutTurn { about, degrees, jumbles }: &LeftOutTurn) -> String {
-    let (what, without) = match jumbles {
-        true => ("jumble", "jumbling"),
-        false => ("change the puzzle's shape", "such turns"),
-    };
+    let (what, without) = left_out_words(*jumbles);
     format!(
         "These cuts would {what}: others line up after a turn of {degrees}° about {about}. They are taken without {without}."
     )
+}
+
+/// What such turns would do, and what they are called.
+pub(super) fn left_out_words(jumbles: bool) -> (&'static str, &'static str) {
+    if jumbles { ("jumble", "jumbling") } else { ("change the puzzle's shape", "such turns") }
 }
 
 /// What the moves do, and the counts, derivation and laws that follow.

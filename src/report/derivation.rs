@@ -95,9 +95,16 @@ impl Derivation {
             let reason = "each shape has as many positions as the solved one".into();
             factors.extend(single("shapes", BigUint::from(shapes).into(), reason));
         }
-        let reason = "other solved positions, which no move leads to, have positions of their own";
+        let (subject, reason) =
+            match puzzle.solved_set.any_rotation && puzzle.solved_set.listed.is_empty() {
+                true => ("grips", "some rotations lead to positions that no moves do"),
+                false => (
+                    "other sets",
+                    "other solved positions, which no move leads to, have positions of their own",
+                ),
+            };
         factors.extend(single(
-            "other sets",
+            subject,
             Ratio::from(positions.clone()) / product(&factors),
             reason.into(),
         ));

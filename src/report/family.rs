@@ -9,7 +9,7 @@ use puzzengine_model::{Puzzle, Value};
 use puzzengine_search::analysis::{Analysis, Cutoff, Table};
 use puzzengine_search::count::Count;
 
-use super::count::left_out;
+use super::count::left_out_words;
 use super::html::{Plot, family_html};
 use super::parts::{Part, bar, unbroken};
 use super::summary::brief_count;
@@ -200,7 +200,8 @@ impl FamilyReport {
                 range if range.contains(' ') => range,
                 value => format!("{} = {value}", member.values[nth].0),
             };
-            self.varying.iter().map(value).join(", ")
+            let label = self.varying.iter().map(value).join(", ");
+            if self.varying.len() > 1 { format!("({label})") } else { label }
         };
         let noted =
             self.members.iter().filter_map(|it| Some((it.note(None)?, label(it)))).collect_vec();
@@ -211,14 +212,22 @@ impl FamilyReport {
                 same[0].0
             ));
         }
-        let turns = self
-            .members
-            .iter()
-            .filter_map(|it| it.found.as_ref().ok())
-            .flat_map(|it| &it.puzzle.left_out);
-        remarks.extend(
-            turns.unique_by(|it| it.jumbles).map(|it| format!("Where it arises: {}", left_out(it))),
-        );
+        for jumbles in [true, false] {
+            let has_one = |it: &&Member| {
+                it.found.iter().flat_map(|it| &it.puzzle.left_out).any(|it| it.jumbles == jumbles)
+            };
+            let members =
+                self.members.iter().filter(has_one).map(|it| unbroken(&label(it))).collect_vec();
+            let which = if members.len() == self.members.len() {
+                "all members".into()
+            } else {
+                list(&members)
+            };
+            let (what, without) = left_out_words(jumbles);
+            remarks.extend((!members.is_empty()).then(|| {
+                format!("For {which}: the cuts would {what}, and are taken without {without}.")
+            }));
+        }
         remarks
     }
 }

@@ -86,7 +86,7 @@ impl Form {
                     "U F L BL BR R FR FL DL B DR D",
                     &[&[DVec3::Y][..], &upper, &lower, &[-DVec3::Y]].concat(),
                     "white green purple yellow blue red cream sky orange lime pink grey",
-                    "U U U U U U D D D D BR DR",
+                    "U U U U U U D D D D R DR",
                     "U D F B R L BR BL FR FL DR DL",
                 )
             }

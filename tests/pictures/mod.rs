@@ -20,7 +20,7 @@ fn output(text: &str, command: &str, flags: &[&str]) -> String {
 }
 
 /// What `check` says of each text, when it comes after `start`.
-fn diagnostics(start: &str, texts: &[&str]) -> String {
+pub fn diagnostics(start: &str, texts: &[&str]) -> String {
     let mut reports = texts.iter().map(|text| {
         let file = format!("{start}{text}");
         let run = common::run(&[("p.puz", &file)], &["check", "p.puz", "--format", "json"]);
@@ -39,4 +39,17 @@ fn diagnostics(start: &str, texts: &[&str]) -> String {
 fn fills(svg: &str) -> Vec<&str> {
     let stickers = svg.split("class=\"stickers\"").nth(1).unwrap().split("</g>").next().unwrap();
     stickers.split(" fill=\"").skip(1).map(|rest| &rest[..7]).collect()
+}
+
+/// The colors of a cube's net, row by row, whatever its scale and whichever parts are marks.
+pub fn colors_by_place(svg: &str) -> Vec<String> {
+    let net = svg.split("class=\"inks\"").next().unwrap();
+    let stickers = net.split("<path d=\"M").skip(1).map(|path| {
+        let numbers =
+            path.split('Z').next().unwrap().split([' ', 'L']).map(|it| it.parse::<f64>().unwrap());
+        let (x, y) =
+            numbers.tuples().fold((0.0, 0.0), |(x, y), (across, down)| (x + across, y + down));
+        (y.round() as i64, x as i64, path.split("fill=\"").nth(1).unwrap()[..7].to_owned())
+    });
+    stickers.sorted().map(|(.., color)| color).collect()
 }

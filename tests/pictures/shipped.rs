@@ -6,7 +6,7 @@ use super::{fills, output};
 use crate::common;
 
 /// Each with a move.
-const SHIPPED: [(&str, &str); 32] = [
+const SHIPPED: [(&str, &str); 36] = [
     ("2x2x2", "R"),
     ("3x3x3", "R"),
     ("4x4x4", "Rw"),
@@ -15,13 +15,17 @@ const SHIPPED: [(&str, &str); 32] = [
     ("bicube", "R"),
     ("challenger", "R"),
     ("clock", "F1100"),
+    ("cuboid", "R2"),
     ("dino", "URF"),
     ("domino", "R2"),
     ("dualcircle", "R"),
     ("dualcircle-family", "R2"),
     ("floppy", "R"),
+    ("fto", "R"),
     ("gear-cube", "R"),
+    ("helicopter", "UR"),
     ("hungarian-rings", "R"),
+    ("kilominx", "R"),
     ("lights-out", "P2_3"),
     ("megaminx", "R"),
     ("missing-link", "T"),
@@ -48,7 +52,45 @@ fn including(name: &str) -> String {
 #[test]
 fn after_one_move() {
     for (name, turn) in SHIPPED {
-        insta::assert_snapshot!(name, output(&including(name), "draw", &["--scramble", turn]));
+        insta::assert_snapshot!(
+            name,
+            output(&including(name), "draw", &["--view", "net", "--scramble", turn])
+        );
+    }
+}
+
+#[test]
+fn a_solid_below_its_net() {
+    insta::assert_snapshot!(output(&including("2x2x2"), "draw", &["--scramble", "R"]));
+}
+
+/// The two views have each sticker once.
+#[test]
+fn a_solid_shows_all_its_stickers() {
+    for name in ["cuboid", "fto", "gigaminx", "nxnxn", "pyraminx"] {
+        let [net, solid] =
+            ["net", "solid"].map(|view| output(&including(name), "draw", &["--view", view]));
+        assert_eq!(fills(&net), fills(&solid), "{name}");
+        assert_ne!(net, solid, "{name}");
+    }
+}
+
+/// A file that writes its moves out, and includes a built-in layout, looks as the built-in puzzle does.
+#[test]
+fn a_solid_that_only_draws_gives_the_same_colors() {
+    for name in [
+        "2x2x2", "3x3x3", "4x4x4", "bicube", "dino", "domino", "floppy", "megaminx", "pyraminx",
+        "skewb",
+    ] {
+        let converted = common::run(&[], &["convert", name, "--to", "puz"]).stdout;
+        let (moves, _) =
+            converted.split_once("\nshape ").or(converted.split_once("\nsticker ")).unwrap();
+        let start = if name == "pyraminx" { "parameter tips = 0\n" } else { "" };
+        let by_hand = format!("{start}{moves}\ninclude \"layouts/{name}\"");
+        let (_, turn) = SHIPPED.into_iter().find(|it| it.0 == name).unwrap();
+        let [built_in, drawn] =
+            [including(name), by_hand].map(|text| output(&text, "draw", &["--scramble", turn]));
+        assert_eq!(fills(&built_in), fills(&drawn), "{name}");
     }
 }
 
@@ -86,6 +128,7 @@ fn nets_fold_into_their_solids() {
         ("dino", "URF UFL ULB UBR DFR DLF DBL DRB"),
         ("domino", "U D R2 F2 L2 B2"),
         ("floppy", "R F L B"),
+        ("fto", "U F R L D B BR BL"),
         ("megaminx", "U F L BL BR R FR FL DL B DR D"),
         ("pyraminx", "U L R B"),
         ("skewb", "U R L B"),

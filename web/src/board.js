@@ -86,7 +86,9 @@ export class Board {
       const [symbol, ink] = puzzle.markSymbols[nth] ?? [null, INK];
       return { fill, ink, text: "", dial: "", block: null, symbol };
     });
-    this.markMoves = puzzle.moves.map(({ isRotation, motion, spin }) => (isRotation ? (spin?.marks ?? markMove(scene, motion)) : undefined));
+    this.markMoves = puzzle.moves.map(({ isRotation, motion, spin }) =>
+      isRotation ? (spin?.marks ?? markMove(scene, motion)) : undefined,
+    );
     /** @type {SolidView | undefined} It shows the same. */
     this.solid = undefined;
     this.stickers = scene.stickers.map((spot) => new Part(spot));

@@ -110,7 +110,8 @@ function bestLayer({ moves, scene }, view, point, drag, isPossible) {
     const way = { x: (to.x - from.x) * length, y: (to.y - from.y) * length };
     const fit = (way.x * drag.x + way.y * drag.y) / (Math.hypot(way.x, way.y) * Math.hypot(drag.x, drag.y));
     // Of layers that go the same way, the thinner wins, and so does one that is not blocked.
-    const penalty = (0.1 * motion.travels.length) / scene.stickers.length + (isPossible([move, Math.sign(fit)]) ? 0 : 0.15);
+    const penalty =
+      (0.1 * motion.travels.length) / scene.stickers.length + (isPossible([move, Math.sign(fit)]) ? 0 : 0.15);
     return Math.abs(fit) > LEAST_FIT ? [{ move, way, score: Math.abs(fit) - penalty }] : [];
   });
   return layers.sort((a, b) => b.score - a.score).at(0);

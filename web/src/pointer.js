@@ -92,7 +92,8 @@ export function followPointer(animator, isPossible, request) {
     if (press?.id !== event.pointerId) return;
     const backwards = event.shiftKey || event.button === 2;
     const power =
-      (press.grip && draggedPower(puzzle, press.grip.move, press.steps)) ?? (press.strayed < SLIP ? clicked(puzzle, press, backwards, isPossible) : undefined);
+      (press.grip && draggedPower(puzzle, press.grip.move, press.steps)) ??
+      (press.strayed < SLIP ? clicked(puzzle, press, backwards, isPossible) : undefined);
     press = undefined;
     if (power) request(power);
     animator.release();

@@ -3,6 +3,7 @@
 import "./solving.js";
 import "./model.js";
 import "./input.js";
+import "./solid.js";
 import "./hostile.js";
 import "./report.js";
 import "./game.js";

@@ -132,7 +132,7 @@ export async function assertDrawnAs(page, selector, ...args) {
         const words = [...root.querySelectorAll("text")].filter((text) => !text.closest(".symbol, .names"));
         return [...shapes.map(String), ...words.map((text) => text.textContent.trim())].sort();
       }),
-    output("draw", ...args),
+    output("draw", "--view", "net", ...args),
   );
   assert.ok(drawn.length > 0);
   assert.deepEqual(shown, drawn);

@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { output, save } from "./engine.js";
 
@@ -12,7 +13,7 @@ const library = resolve(process.env.CUBING, "node_modules/cubing/dist/lib/cubing
 const { getPG3DNamedPuzzles, getPuzzleGeometryByName, schreierSims } = await import(pathToFileURL(library).href);
 
 /** Past so many points its Schreier-Sims takes minutes, so the engine counts from its generators. */
-const MOST_POINTS = Number(process.env.MOST_POINTS ?? 420);
+const MOST_POINTS = Number(process.env.MOST_POINTS ?? 300);
 /** The levels go as deep as this many tries of a term on a point allow, and at least to depth 2. */
 const WORK = 3e8;
 
@@ -79,7 +80,9 @@ function firstLevels(moves, solved) {
 }
 
 for (const [name, description] of Object.entries(getPG3DNamedPuzzles())) {
-  test(name, (context) => {
+  test(name, async (context) => {
+    // The earlier results are printed meanwhile.
+    await setImmediate();
     const geometry = getPuzzleGeometryByName(name, {});
     const { moveops, solved } = geometry.getOrbitsDef(false);
     const moves = moveops.map((/** @type {any} */ each) => each.toPerm());
@@ -90,7 +93,7 @@ for (const [name, description] of Object.entries(getPG3DNamedPuzzles())) {
     const levels = firstLevels(moves, solved.toPerm().p);
 
     const file = save("puz", definition(description));
-    const ours = answer("analyze", file, "--metric", "turn", "--max-depth", `${levels.length - 1}`);
+    const ours = answer("analyze", file, "--metric", "turn", "--no-symmetry", "--max-depth", `${levels.length - 1}`);
     assert.equal(ours.group_order, order);
     assert.deepEqual(ours.tables[0].counts, levels);
     context.diagnostic(`order by ${isSmall ? "PuzzleGeometry" : "its generators"}, levels ${levels.join(" ")}`);

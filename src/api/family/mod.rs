@@ -154,10 +154,12 @@ impl Family {
             choice[nth].1 = Value::Decimal(value);
             choice
         };
-        let Scan { stretches, stopped_at } = scan((low.decimal(), high.decimal()), |value| {
-            self.control.go_on()?;
-            Ok(self.origin.read(&with(value), Advice::Unread).ok().map(|it| outline(it.model())))
-        })?;
+        let read = |value: f64| self.origin.read(&with(value), Advice::Unread).ok();
+        let Scan { stretches, stopped_at } = scan(
+            (low.decimal(), high.decimal()),
+            |value| self.control.go_on().map(|()| read(value).map(|it| outline(it.model()))),
+            |value| read(value).is_some_and(|it| it.warnings().is_empty()),
+        )?;
         self.members.extend(stretches.into_iter().map(|it| (with(it.value), Some(it))));
         self.stops.extend(stopped_at.map(with));
         Ok(())

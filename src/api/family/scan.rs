@@ -5,7 +5,7 @@
 
 use std::hash::BuildHasher;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use puzzengine_model::lean::LeanSorted;
 use puzzengine_model::{Puzzle, Slot, Stop};
 use rustc_hash::FxBuildHasher;
@@ -56,9 +56,12 @@ pub(super) struct Scan {
     pub stopped_at: Option<f64>,
 }
 
+/// Where a change lies at no simple value, its own puzzle is listed only if that `is_sound`: one with
+/// slivers, or a refusal, is more likely an effect of rounding.
 pub(super) fn scan(
     (low, high): (f64, f64),
     mut outline_at: impl FnMut(f64) -> Result<Outline, Stop>,
+    is_sound: impl Fn(f64) -> bool,
 ) -> Result<Scan, Stop> {
     let scale = low.abs().max(high.abs());
     let mut tried = vec![(low, outline_at(low)?)];
@@ -88,7 +91,8 @@ pub(super) fn scan(
         if let Some(last) = stretches.last_mut() {
             last.to = (at, joins_before);
         }
-        if !joins_before && after != Some(there) {
+        let is_exact = [low, end].contains(&at) || simple_near(at, 0.0).is_some();
+        if !joins_before && after != Some(there) && (is_exact || is_sound(at)) {
             stretches.push(Stretch { value: at, from: (at, true), to: (at, true) });
         }
         let Some(&(from, to, outline)) = broad.get(nth) else { break };
@@ -117,21 +121,33 @@ fn plainest_between(low: f64, high: f64, scale: f64) -> f64 {
         .unwrap_or_else(|| shortest_between(middle - PRECISION * scale, middle + PRECISION * scale))
 }
 
-/// A small fraction, or such a multiple of a root, within `slack` of `value`, and how it is written.
+/// A small fraction, or one with a root such as `(5-sqrt(5))/10`, within `slack` of `value`, and how it
+/// is written. The simplest come first.
 pub(crate) fn simple_near(value: f64, slack: f64) -> Option<(f64, String)> {
-    let forms =
-        (1..=64).map(|below| (1, below)).chain([2, 3, 5].into_iter().cartesian_product(1..=12));
-    { forms }.find_map(|(square, below): (u32, u32)| {
+    let fractions = (1..=64).map(|below| (0, 1, below));
+    let roots = iproduct!([0], [2, 3, 5], 1..=12);
+    let sums = iproduct!((-7..=7).filter(|it| *it != 0), [2, 3, 5], [1, 2, 3, 4, 5, 6, 8, 10, 12]);
+    fractions.chain(roots).chain(sums).find_map(|(whole, square, below): (i32, u32, u32)| {
         let (root, parts) = (f64::from(square).sqrt(), f64::from(below));
-        let above = (value * parts / root).round() + 0.0;
-        let exact = above * root / parts;
-        let start = match (square, above) {
-            (1, _) => above.to_string(),
-            (_, 1.0) => format!("sqrt({square})"),
-            _ => format!("{above}*sqrt({square})"),
+        let times = ((value * parts - f64::from(whole)) / root).round() + 0.0;
+        let exact = (f64::from(whole) + times * root) / parts;
+        if (exact - value).abs() > slack || whole != 0 && !(1.0..=3.0).contains(&times.abs()) {
+            return None;
+        }
+        let sign = if times < 0.0 {
+            "-"
+        } else if whole == 0 {
+            ""
+        } else {
+            "+"
         };
-        ((exact - value).abs() <= slack)
-            .then(|| (exact, if below == 1 { start } else { format!("{start}/{below}") }))
+        let term = match (square, times.abs()) {
+            (1, size) => format!("{sign}{size}"),
+            (_, 1.0) => format!("{sign}sqrt({square})"),
+            (_, size) => format!("{sign}{size}*sqrt({square})"),
+        };
+        let above = if whole == 0 { term } else { format!("({whole}{term})") };
+        Some((exact, if below == 1 { above } else { format!("{above}/{below}") }))
     })
 }
 
@@ -140,7 +156,7 @@ mod tests {
     use super::*;
 
     fn described(range: (f64, f64), outline: impl Fn(f64) -> u64) -> Vec<String> {
-        let stretches = scan(range, |value| Ok(Some(outline(value)))).unwrap().stretches;
+        let stretches = scan(range, |value| Ok(Some(outline(value))), |_| false).unwrap().stretches;
         let text = |Stretch { from, to, .. }: Stretch| {
             format!(
                 "{}{:.6} {:.6}{}",
@@ -177,8 +193,18 @@ mod tests {
     }
 
     #[test]
+    fn simple_values_are_written_as_they_read() {
+        for text in ["3/8", "-1/3", "sqrt(2)/4", "2*sqrt(3)/3", "(5-sqrt(5))/10", "(-1+sqrt(5))/2"]
+        {
+            let value = crate::language::read_value(text).unwrap().decimal();
+            assert_eq!(simple_near(value + 1e-8, 1e-7).unwrap().1, text);
+        }
+        assert_eq!(simple_near(0.951_056_5, 1e-6), None);
+    }
+
+    #[test]
     fn endless_changes_end_the_scan() {
-        let found = scan((0.0, 1.0), |value| Ok(Some((value * 1000.0) as u64))).unwrap();
+        let found = scan((0.0, 1.0), |value| Ok(Some((value * 1000.0) as u64)), |_| true).unwrap();
         assert!(found.stopped_at.is_some_and(|value| value < 0.5));
     }
 }

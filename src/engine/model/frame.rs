@@ -75,16 +75,20 @@ impl Puzzle {
         };
     }
 
-    /// The pieces that the moves hold still are the frame if a move in any grip is a move in the
-    /// usual one and a change of grip, as `L` is `R x'`. Where no move needs such a change, there
-    /// may be a core besides, unless those pieces tell all grips apart.
-    fn anchored_frame(&self) -> Option<Frame> {
+    pub fn anchors(&self) -> Vec<Anchor> {
         let anchor = |slot: Slot| {
             let arrivals = || self.moves.iter().map(|each| each.transformation.arrival(slot));
             let is_still = arrivals().all(|to| to.twist == 0);
             arrivals().all(|to| to.slot == slot).then_some(Anchor { slot, is_still })
         };
-        let anchors = (0..self.twists.len()).map(Slot::new).filter_map(anchor).collect_vec();
+        (0..self.twists.len()).map(Slot::new).filter_map(anchor).collect()
+    }
+
+    /// The pieces that the moves hold still are the frame if a move in any grip is a move in the
+    /// usual one and a change of grip, as `L` is `R x'`. Where no move needs such a change, there
+    /// may be a core besides, unless those pieces tell all grips apart.
+    fn anchored_frame(&self) -> Option<Frame> {
+        let anchors = self.anchors();
         let grips = Some(&anchors).filter(|it| !it.is_empty()).and_then(|_| self.grips().ok())?;
         let on_anchors =
             |effect: &Transformation| anchors.iter().map(|it| it.arrival(effect)).collect_vec();

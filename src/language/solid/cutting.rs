@@ -105,8 +105,12 @@ impl<'a> Aimed<'a> {
         let grips = grips.concat().into_iter().unique().map(aim).collect_vec();
         for Aim { extent: (low, high), .. } in &grips {
             let (listed, low, high, what) = match &cut.places {
-                Places::Depths(all) => (all, 0.0, 1.0, "a depth is a share of the way through:"),
-                Places::Heights(all) => (all, *low, *high, "it is measured from the centre:"),
+                Places::Depths(all) => {
+                    (all, 0.0, 1.0, "a depth is a share of the way through, and lies")
+                }
+                Places::Heights(all) => {
+                    (all, *low, *high, "`at` measures from the centre, and lies")
+                }
                 Places::Layers(_) => break,
             };
             let margin = 1e-6 * (high - low);
@@ -115,9 +119,12 @@ impl<'a> Aimed<'a> {
             {
                 let [low, high] = [low, high].map(|it| (it * 1e4).round() / 1e4);
                 let error = Diagnostic::error(at, format!("a cut at {at} misses the solid"));
-                return Err(error.with_hint(format!(
-                    "{what} between {low} and {high}; in square brackets, `1/3` is 0 and `1.0/3` is a third"
-                )));
+                let division = if at.text() == "0" {
+                    "; in square brackets, `1/3` is 0 and `1.0/3` is a third"
+                } else {
+                    ""
+                };
+                return Err(error.with_hint(format!("{what} between {low} and {high}{division}")));
             }
         }
         Ok(Self { span, cut, grips })

@@ -3,9 +3,7 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use puzzengine_model::{
-    Anchor, Arrival, LeftOutTurn, Puzzle, Slot, SolvedSet, Transformation, Twists,
-};
+use puzzengine_model::{Arrival, LeftOutTurn, Puzzle, Slot, Transformation, Twists};
 
 use super::names::named_faces;
 use super::{Notation, Role, Solid, is_solid, words};
@@ -127,43 +125,21 @@ impl Solid {
         }
     }
 
-    /// The solved positions of a puzzle in the hand: whatever rotation the moves may add up to,
-    /// unless a piece that stays in its place shows it. `puzzle` has its colors and rules.
-    pub(in crate::language) fn solved_set(&self, puzzle: &Puzzle) -> SolvedSet {
-        if self.rotations.is_empty() || puzzle.rules.name_slots() {
-            return SolvedSet::default();
+    /// Whether nothing tells how the puzzle is held: neither a frame, nor the pieces that stay in
+    /// their places. `puzzle` has its colors and rules.
+    pub(in crate::language) fn is_solved_in_any_rotation(&self, puzzle: &Puzzle) -> bool {
+        if self.rotations.is_empty()
+            || self.roles.contains(&Role::Frame)
+            || puzzle.rules.name_slots()
+        {
+            return false;
         }
-        let (coloring, symmetry) = (&puzzle.coloring, &self.mechanism.symmetry);
-        let anchors = self.placed().filter_map(|(_, slot)| {
-            let arrivals = || puzzle.moves.iter().map(|each| each.transformation.arrival(slot));
-            let stays = arrivals().all(|to| to.slot == slot);
-            stays.then(|| Anchor { slot, is_still: arrivals().all(|to| to.twist == 0) })
-        });
-        let anchors = anchors.collect_vec();
-        let frame =
-            self.mechanism.classes.iter().zip(&self.roles).filter(|it| *it.1 == Role::Frame);
-        let faces = frame
-            .flat_map(|(class, _)| class.pieces())
-            .flat_map(|it| self.mechanism.pieces[it].faces());
-        let faces = faces.collect_vec();
-        let made =
-            symmetry.generated(&self.turns.iter().map(|turn| turn.rotation).unique().collect_vec());
-        let rotated = (1..symmetry.count()).filter(|&rotation| {
-            let color = |face: usize| self.face_colors[face].text();
-            made[rotation].is_some()
-                && faces.iter().all(|&it| color(it) == color(symmetry.faces[rotation][it]))
-        });
-        let rotated = rotated.map(|it| {
-            coloring.apply(&coloring.solved, &self.effect(it, |_| true, &puzzle.twists).0)
-        });
-        let listed =
-            rotated.filter(|it| anchors.iter().all(|anchor| anchor.agrees(it, &coloring.solved)));
-        match listed.collect_vec() {
-            all if all.len() + 1 == symmetry.count() => {
-                SolvedSet { listed: Vec::new(), any_rotation: true }
-            }
-            listed => SolvedSet { listed, any_rotation: false },
-        }
+        let (coloring, anchors) = (&puzzle.coloring, puzzle.anchors());
+        (1..self.mechanism.symmetry.count()).any(|rotation| {
+            let (effect, _) = self.effect(rotation, |_| true, &puzzle.twists);
+            let rotated = coloring.apply(&coloring.solved, &effect);
+            anchors.iter().all(|anchor| anchor.agrees(&rotated, &coloring.solved))
+        })
     }
 
     /// One for each sort of axis that has any.
