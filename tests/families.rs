@@ -102,7 +102,7 @@ fn decimals_in_arithmetic() {
 
 #[test]
 fn refusals() {
-    let two = "parameter r = 0.5\nparameter s = 0.5\nparameter n = 2\norbit a { 1 2 }\nfor i in 1..r { move R = (1 2) }";
+    let two = "parameter r = 0.5\nparameter s = 0.5\nparameter n = 2\norbit a { 1 2 }\nif n == 3 { for i in 1..r { move R = (1 2) } }";
     for (command, words) in [
         ("solve pancakes --set n=4..5 --scramble F2", "works on one member"),
         ("count pancakes --set n=5..4", "n=4..5"),
@@ -115,7 +115,7 @@ fn refusals() {
         ("count helicopter --set depth=0,25", "depth=0.25"),
         ("analyze pancakes --set n=4..5 --metric none", "unknown metric"),
         ("count p.puz --set r=0..1 --set s=0.1..0.2", "only one decimal"),
-        ("count p.puz", "a loop counts in whole numbers"),
+        ("count p.puz --set n=3", "a loop counts in whole numbers"),
     ] {
         let ended = with(two, command);
         assert!(ended.code == 2 && ended.stderr.contains(words), "{command}: {ended:?}");

@@ -208,7 +208,7 @@ fn too_many_pieces_are_refused_with_a_value_that_works() {
 
 #[test]
 fn diagnostics() {
-    insta::assert_snapshot!(crate::pictures::diagnostics(
+    let reports = crate::pictures::diagnostics(
         "",
         &[
             "solid cub",
@@ -242,6 +242,7 @@ fn diagnostics() {
             "solid cube\ncut faces into 2\nmove U = (URF UFL)",
             "solid cube\ncut faces into 2\nfold { (0, 0) to (1, 1, 1), (1, 0) to (1, 1), (0, 1) to (1, 0, 1) }",
             "solid cube\ncut faces into 2\nfold { (0, 0) to (1, 1, 1), (1, 0) to (1, 1, 0), (2, 0) to (1, 0, 1) }",
-        ]
-    ));
+        ],
+    );
+    insta::assert_snapshot!(reports);
 }

@@ -13,9 +13,7 @@ const M_AND_U: &str = "metric mu = U U2 U' M M2 M'\n";
 
 /// A user's own cube, which says nothing of a frame or a notation.
 fn own_cube() -> String {
-    let lines = include_str!("../../puzzles/3x3x3.puz").lines();
-    let kept = lines.filter(|line| !line.starts_with("frame") && !line.contains("notation/"));
-    kept.map(|line| format!("{line}\n")).collect()
+    include_str!("cube.puz").into()
 }
 
 /// Solves seeded scrambles of `names`, and gives each solution once it has solved the cube.
@@ -235,14 +233,17 @@ fn a_picture_shows_the_cube_in_the_hand() {
     let net = rows(&[0]).chain(rows(&[4, 2, 1, 5])).chain(rows(&[3])).flat_map(|at| at..at + 3);
     let net: Vec<usize> = net.collect();
     for definition in ["3x3x3", &own_cube()] {
-        let palette = colors(&on(definition, "draw", &[]).stdout);
+        let palette = colors(&on(definition, "draw", &["--view", "net"]).stdout);
         let color = |letter| {
             &palette[net.iter().position(|&at| Cube::after(3, "").facelets[at] == letter).unwrap()]
         };
         for scramble in ["Rw U", "M2 E M2 E'", "y F S'"] {
             let cube = Cube::after(3, scramble);
             let expected: Vec<_> = net.iter().map(|&at| color(cube.facelets[at]).clone()).collect();
-            assert_eq!(colors(&on(definition, "draw", &["--scramble", scramble]).stdout), expected);
+            assert_eq!(
+                colors(&on(definition, "draw", &["--view", "net", "--scramble", scramble]).stdout),
+                expected
+            );
         }
     }
 }

@@ -41,7 +41,7 @@ fn fills(svg: &str) -> Vec<&str> {
     stickers.split(" fill=\"").skip(1).map(|rest| &rest[..7]).collect()
 }
 
-/// The colors of a cube's net, row by row, whatever its scale and whichever parts are marks.
+/// The colors of a net, row by row, whatever its scale and whichever parts are marks.
 pub fn colors_by_place(svg: &str) -> Vec<String> {
     let net = svg.split("class=\"inks\"").next().unwrap();
     let stickers = net.split("<path d=\"M").skip(1).map(|path| {

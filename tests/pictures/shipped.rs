@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{fills, output};
+use super::{colors_by_place, fills, output};
 use crate::common;
 
 /// Each with a move.
@@ -90,7 +90,7 @@ fn a_solid_that_only_draws_gives_the_same_colors() {
         let (_, turn) = SHIPPED.into_iter().find(|it| it.0 == name).unwrap();
         let [built_in, drawn] =
             [including(name), by_hand].map(|text| output(&text, "draw", &["--scramble", turn]));
-        assert_eq!(fills(&built_in), fills(&drawn), "{name}");
+        assert_eq!(colors_by_place(&built_in), colors_by_place(&drawn), "{name}");
     }
 }
 

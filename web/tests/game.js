@@ -41,7 +41,7 @@ for (const { name } of json("list").puzzles) {
     const { status, played } = await state(page);
     assert.equal(status, "Solved!", before.position);
     // Only a puzzle of stickers has no steps.
-    assert.equal(await page.locator("#hint").count(), name === "nxnxn" ? 0 : 1);
+    assert.equal(await page.locator("#hint").count(), ["gigaminx", "nxnxn"].includes(name) ? 0 : 1);
     assert.ok(played.length > before.played.length);
   });
 }

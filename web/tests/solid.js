@@ -92,10 +92,7 @@ test("a bandage blocks a drag on the solid", async () => {
 test("a phone shows the solid or the net", async () => {
   const page = await play(["3x3x3"], { isPhone: true });
   const stickers = await visible(page);
-  await swipe(
-    page,
-    line(stickers["URF+2"], stickers["UFL+1"]),
-  );
+  await swipe(page, line(stickers["URF+2"], stickers["UFL+1"]));
   assert.equal((await state(page)).played, "U");
   const areShown = () => Promise.all(["#solid svg", "#board svg"].map((it) => page.locator(it).isVisible()));
   assert.deepEqual(await areShown(), [true, false]);

@@ -1,5 +1,5 @@
 // Compares puzzles from cuts with those of PuzzleGeometry, for each that it names. CUBING names a
-// folder with `node_modules/cubing`.
+// folder with `node_modules/cubing`. Its version 0.56 miscolors the centers of large cubes; 0.63 is right.
 
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
@@ -83,7 +83,7 @@ for (const [name, description] of Object.entries(getPG3DNamedPuzzles())) {
   test(name, async (context) => {
     // The earlier results are printed meanwhile.
     await setImmediate();
-    const geometry = getPuzzleGeometryByName(name, {});
+    const geometry = getPuzzleGeometryByName(name, { allMoves: false });
     const { moveops, solved } = geometry.getOrbitsDef(false);
     const moves = moveops.map((/** @type {any} */ each) => each.toPerm());
     const isSmall = moves[0].n <= MOST_POINTS;

@@ -11,6 +11,8 @@ use puzzengine_model::{Puzzle, Slot, Stop};
 use rustc_hash::FxBuildHasher;
 
 const SAMPLES: usize = 64;
+/// Fractions with denominators up to this are tried too.
+const PARTS: u32 = 12;
 /// These are shares of the range's larger end. A puzzle that holds for less than a band is not told
 /// from the change beside it.
 const PRECISION: f64 = 2e-8;
@@ -65,9 +67,15 @@ pub(super) fn scan(
 ) -> Result<Scan, Stop> {
     let scale = low.abs().max(high.abs());
     let mut tried = vec![(low, outline_at(low)?)];
-    let samples = (1..=SAMPLES).rev().map(|nth| low + (high - low) * nth as f64 / SAMPLES as f64);
+    let spread = (1..SAMPLES).map(|nth| low + (high - low) * nth as f64 / SAMPLES as f64);
+    // A puzzle may differ at one value alone, as where a cut passes the centre.
+    let fractions = (1..=PARTS).map(f64::from).flat_map(|parts| {
+        let above = (low * parts).ceil() as i64..=(high * parts).floor() as i64;
+        above.take(SAMPLES / 2).map(move |above| above as f64 / parts)
+    });
+    let samples = spread.chain(fractions).filter(|it| low < *it && *it < high).chain([high]);
+    let samples = samples.lean_sorted_by(|a, b| b.total_cmp(a)).dedup();
     let mut ahead: Vec<(f64, Option<Outline>)> = samples.map(|value| (value, None)).collect();
-    ahead[0].0 = high;
     while let Some((value, known)) = ahead.pop().filter(|_| tried.len() < MAX_TRIES) {
         let (outline, (last, its_outline)) =
             (known.map_or_else(|| outline_at(value), Ok)?, tried[tried.len() - 1]);
@@ -126,7 +134,8 @@ fn plainest_between(low: f64, high: f64, scale: f64) -> f64 {
 pub(crate) fn simple_near(value: f64, slack: f64) -> Option<(f64, String)> {
     let fractions = (1..=64).map(|below| (0, 1, below));
     let roots = iproduct!([0], [2, 3, 5], 1..=12);
-    let sums = iproduct!((-7..=7).filter(|it| *it != 0), [2, 3, 5], [1, 2, 3, 4, 5, 6, 8, 10, 12]);
+    let sums = iproduct!([1, 2, 3, 4, 5, 6, 8, 10, 12], [2, 3, 5], (-7..=7).filter(|it| *it != 0));
+    let sums = sums.map(|(below, square, whole)| (whole, square, below));
     fractions.chain(roots).chain(sums).find_map(|(whole, square, below): (i32, u32, u32)| {
         let (root, parts) = (f64::from(square).sqrt(), f64::from(below));
         let times = ((value * parts - f64::from(whole)) / root).round() + 0.0;

@@ -117,7 +117,7 @@ fn parameters_and_arithmetic() {
         "parameter n =",
         "parameter 2n = 1",
         "parameter not = 1",
-        "parameter n = 1.5",
+        "parameter n = 1.5.2",
         "parameter n = 1\nparameter n = 2",
         "parameter n = m\nparameter m = n + 1",
         "parameter n = 1 in 2..\norbit more { m1..m[n] }",

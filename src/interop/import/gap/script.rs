@@ -95,8 +95,10 @@ impl<T: Iterator<Item = Span>> Reader<T> {
         if self.tokens.peek().is_none() {
             return Ok(());
         }
-        self.expect(";")
-            .map_err(|error| error.with_hint(format!("a statement ends in `;`; {WRITE_OUT}")))
+        let is_assigned = self.tokens.peek().is_some_and(|next| next.text() == ":=");
+        self.expect(";").map_err(|error| {
+            error.with_hint(if is_assigned { WRITE_OUT } else { "a statement ends in `;`" })
+        })
     }
 
     fn product(&mut self) -> Result<Item, Diagnostic> {
@@ -169,13 +171,17 @@ impl<T: Iterator<Item = Span>> Reader<T> {
     }
 
     fn value(&mut self) -> Result<Item, Diagnostic> {
-        let is_negative = self.take("-");
+        let sign = self.take("-").then(|| self.last.clone());
+        let is_negative = sign.is_some();
         let first = self.next("a value")?;
         let text = unbroken(&first);
         let content = match text.as_str() {
             _ if text.bytes().all(|it| it.is_ascii_digit()) => match text.parse::<i64>() {
                 Ok(number) => Content::Number(if is_negative { -number } else { number }),
-                Err(_) => self.unknown(&[]),
+                Err(_) => Content::Unknown(Diagnostic::error(
+                    &first,
+                    format!("the number {first} is too large"),
+                )),
             },
             _ if is_negative => {
                 return Err(Diagnostic::error(
@@ -211,7 +217,7 @@ impl<T: Iterator<Item = Span>> Reader<T> {
                 }
             },
         };
-        Ok(Item::new(content, first.through(&self.last)))
+        Ok(Item::new(content, sign.unwrap_or(first).through(&self.last)))
     }
 
     /// What follows a `(`: cycles, or a value in brackets.
@@ -222,7 +228,9 @@ impl<T: Iterator<Item = Span>> Reader<T> {
             while !self.take(")") {
                 points.push(self.product()?);
                 if !self.take(",")
-                    && self.tokens.peek().is_none_or(|it| matches!(it.text(), "(" | ";" | "]"))
+                    && self.tokens.peek().is_none_or(|it| {
+                        !it.text().starts_with(|c: char| c == ')' || c.is_ascii_digit())
+                    })
                 {
                     return Err(self.expected("`,` or `)`"));
                 }
