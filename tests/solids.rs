@@ -87,10 +87,41 @@ fn cubes_from_cuts_are_those_of_the_family() {
     }
 }
 
-/// The group's order and the first levels, from the generators that cubing.js 0.56 gives.
+/// The group's order and the first levels, from the generators that cubing.js 0.63 gives.
 #[test]
 fn figures_of_puzzle_geometry() {
-    for (text, order, published) in [("solid cube; cut vertices at 0", "1", &[1u64][..])] {
+    for (text, order, published) in [
+        ("solid cube; cut vertices at 0", "37791360", [1, 16, 208, 2280]),
+        ("solid cube; cut edges at 0.707106781186547", "11848661611315200000", [1, 12, 90, 572]),
+        ("solid cube; cut edges at 0", "310224200866619719680000", [1, 12, 126, 1125]),
+        ("solid tetrahedron; cut edges at 0.346184634065199", "5308416", [1, 6, 27, 120]),
+        (
+            "solid dodecahedron; cut faces at 0",
+            "338614404853905491534363492352000000",
+            [1, 48, 2016, 81000],
+        ),
+        ("solid octahedron; cut faces at 0", "1658880", [1, 16, 208, 2280]),
+        (
+            "solid octahedron; cut faces at 0.333333333333333",
+            "158260810061489362698240000000",
+            [1, 16, 208, 2688],
+        ),
+        (
+            "solid octahedron; cut vertices at 0.577350269189626",
+            "2009078326886400",
+            [1, 18, 243, 3240],
+        ),
+        (
+            "solid icosahedron; cut vertices at 0.84",
+            "17383611420651753218789112545280000000000000000000",
+            [1, 48, 1536, 43520],
+        ),
+        (
+            "solid cube; cut faces at 0; cut vertices at 0.577350269189626",
+            "620448401733239439360000",
+            [1, 34, 979, 27178],
+        ),
+    ] {
         let puzzle = cut(&format!("{text}; omit rotations"));
         assert_eq!(puzzle.count().unwrap().group_order().to_string(), order, "{text}");
         assert_eq!(levels(&puzzle, Some(published.len() - 1)), published, "{text}");

@@ -28,7 +28,7 @@ impl<'a> Members<'a> {
         forget_time();
         catch_interrupt();
         Ok(Self {
-            family: Family::load(&file.file, &common.set, &common.untimed_control())?,
+            family: Family::load(&file.file, &common.set, &common.control())?,
             common,
             warned: RefCell::default(),
         })

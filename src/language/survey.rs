@@ -1,6 +1,7 @@
 //! What the formatter and the language server ask of a text.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use super::limits::MAX_BYTES;
 use super::load::assemble;
 use super::notation::NotationStatement;
 use super::range::Slots;
+use super::solid::is_solid;
 use super::source::{Source, Span};
 use super::statement::Statement;
 use super::syntax::{Node, Shape, check_closed, parse_file};
@@ -36,7 +38,7 @@ pub(crate) struct Declaration {
     pub place: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Sort {
     Orbit,
     Slot,
@@ -56,13 +58,32 @@ impl Survey {
             .and_then(|it| Some(Found::Path { path: it.into(), identity: files.identify(it)? }));
         let mut diagnostics = Diagnostics::default();
         let definition = Definition::gather(files, source, found.as_ref(), &[], &mut diagnostics);
-        let (declarations, includes) = (declarations(&definition), definition.included.clone());
+        let (mut declarations, includes) = (declarations(&definition), definition.included.clone());
+        let solid = definition.statements().find_map(|statement| match statement {
+            Statement::Solid(solid) if is_solid(statement) => Some(solid.span.as_written()),
+            _ => None,
+        });
         let (puzzle, diagnostics) = match assemble(definition, source, "Untitled", diagnostics) {
             Ok((puzzle, warnings)) => (Some(puzzle), warnings),
             Err(error) => (None, error.diagnostics().to_vec()),
         };
+        if let Some((puzzle, solid)) = puzzle.as_ref().zip(solid) {
+            declarations.extend(derived_names(puzzle, &declarations, &solid));
+        }
         Self { puzzle, diagnostics, declarations, includes }
     }
+}
+
+/// The names of `puzzle` that its `solid` gives, since they are not `declared`.
+fn derived_names(puzzle: &Puzzle, declared: &[Declaration], solid: &Span) -> Vec<Declaration> {
+    let known: HashSet<_> = declared.iter().map(|it| (it.sort, it.name.as_str())).collect();
+    let orbits = puzzle.orbits.iter().map(|it| (Sort::Orbit, it.name.as_str()));
+    let slots = puzzle.slot_names.iter().map(|it| (Sort::Slot, it.as_str()));
+    let terms = puzzle.moves_and_rotations().map(|it| (Sort::Term, it.name.as_str()));
+    let derived = orbits.chain(slots).chain(terms).filter(|it| !known.contains(it));
+    derived
+        .map(|(sort, name)| Declaration { sort, name: name.into(), place: solid.clone() })
+        .collect()
 }
 
 fn declarations(definition: &Definition) -> Vec<Declaration> {

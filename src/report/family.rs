@@ -190,10 +190,12 @@ impl FamilyReport {
             };
             remarks.push(format!("{found} sought by trial, to about 6 digits; a change that soon reverts may be missed."));
         }
-        let stops = self
-            .stops
-            .iter()
-            .map(|it| format!("The changes are too many to follow past {}.", described(it, None)));
+        let stops = self.stops.iter().map(|it| {
+            format!(
+                "The search for changes stopped at {}, so the table ends there.",
+                described(it, None)
+            )
+        });
         remarks.extend(stops);
         let label = |member: &Member| {
             let value = |&nth: &usize| match self.value(member, nth) {

@@ -34,6 +34,13 @@ export class SolidView {
       const middle = scaled(added(...facet.corners), 1 / facet.corners.length);
       return [{ ...facet, nth, source: sources[nth], middle, ink, outline, element }];
     });
+    this.seams = board.puzzle.scene.seams.flatMap(({ stickers }, nth) => {
+      const [one, other] = stickers.map((sticker) => solid.stickers[sticker]);
+      const ends = one?.corners.filter((a) =>
+        other?.corners.some((b) => Math.hypot(...added(a, scaled(b, -1))) < 1e-3),
+      );
+      return ends?.length === 2 ? [{ sticker: stickers[0], ends, flat: board.seams[nth] }] : [];
+    });
     /** @type {{ spin: Spin, steps: number } | undefined} */
     this.posed = undefined;
     /** @type {Set<number>} The stickers that are pointed at. */
@@ -104,9 +111,22 @@ export class SolidView {
           `translate(${at.x} ${at.y}) scale(${(facing * facet.room * RADIUS) / INK_ROOM})`,
         );
         facet.ink.dial.setAttribute("transform", `rotate(${(Math.atan2(up.x - at.x, at.y - up.y) * 180) / Math.PI})`);
-        return [facet.element];
+        return [facet];
       });
-      return svg("g", {}, [...body, ...visible]);
+      const shown = new Set(visible.map(({ nth }) => nth));
+      const seams = this.seams
+        .filter(({ sticker }) => shown.has(sticker))
+        .map(({ ends, flat }) => {
+          const [from, to] = ends.map(turn);
+          // It spares the outline of the block.
+          const inset = scaled(unitOf(added(to, scaled(from, -1))), 1.5 / RADIUS);
+          const d = polygonPath([added(from, inset), added(to, scaled(inset, -1))].map((it) => this.project(it))).slice(
+            0,
+            -1,
+          );
+          return svg("path", { d, stroke: flat.getAttribute("stroke") ?? "none", "stroke-width": 4 });
+        });
+      return svg("g", {}, [...body, ...visible.map(({ element }) => element), ...seams]);
     });
     this.element.replaceChildren(...layers);
   }

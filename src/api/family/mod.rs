@@ -54,7 +54,8 @@ enum Origin {
 }
 
 impl Family {
-    /// Those of the file at `path` or, if there is none, of the built-in family of that name.
+    /// Those of the file at `path` or, if there is none, of the built-in family of that name. The
+    /// time of `control` limits the search for changes.
     ///
     /// ```
     /// # use puzzengine::*;
@@ -135,19 +136,18 @@ impl Family {
             (Vec::new(), Vec::new(), settings.to_vec(), control.clone());
         let mut family = Self { origin, settings, members, scanned, stops, control };
         for choice in choices {
-            family.add(choice)?;
+            family.add(choice);
             (family.members.len() <= MAX_MEMBERS).then_some(()).ok_or_else(too_many)?;
         }
         Ok(family)
     }
 
     /// Adds one member, or each that the decimal range makes of it.
-    fn add(&mut self, choice: Choice) -> Result<(), Error> {
+    fn add(&mut self, choice: Choice) {
         let Some((nth, &Values::Range(low, high))) =
             self.scanned.map(|it| (it, &self.settings[it].values))
         else {
-            self.members.push((choice, None));
-            return Ok(());
+            return self.members.push((choice, None));
         };
         let with = |value: f64| {
             let mut choice = choice.clone();
@@ -157,12 +157,12 @@ impl Family {
         let read = |value: f64| self.origin.read(&with(value), Advice::Unread).ok();
         let Scan { stretches, stopped_at } = scan(
             (low.decimal(), high.decimal()),
-            |value| self.control.go_on().map(|()| read(value).map(|it| outline(it.model()))),
+            |value| read(value).map(|it| outline(it.model())),
             |value| read(value).is_some_and(|it| it.warnings().is_empty()),
-        )?;
+            &self.control,
+        );
         self.members.extend(stretches.into_iter().map(|it| (with(it.value), Some(it))));
         self.stops.extend(stopped_at.map(with));
-        Ok(())
     }
 }
 

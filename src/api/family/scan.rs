@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 
 use itertools::{Itertools, iproduct};
 use puzzengine_model::lean::LeanSorted;
-use puzzengine_model::{Puzzle, Slot, Stop};
+use puzzengine_model::{Control, Puzzle, Slot};
 use rustc_hash::FxBuildHasher;
 
 const SAMPLES: usize = 64;
@@ -62,11 +62,12 @@ pub(super) struct Scan {
 /// slivers, or a refusal, is more likely an effect of rounding.
 pub(super) fn scan(
     (low, high): (f64, f64),
-    mut outline_at: impl FnMut(f64) -> Result<Outline, Stop>,
+    outline_at: impl Fn(f64) -> Outline,
     is_sound: impl Fn(f64) -> bool,
-) -> Result<Scan, Stop> {
+    control: &Control,
+) -> Scan {
     let scale = low.abs().max(high.abs());
-    let mut tried = vec![(low, outline_at(low)?)];
+    let mut tried = vec![(low, outline_at(low))];
     let spread = (1..SAMPLES).map(|nth| low + (high - low) * nth as f64 / SAMPLES as f64);
     // A puzzle may differ at one value alone, as where a cut passes the centre.
     let fractions = (1..=PARTS).map(f64::from).flat_map(|parts| {
@@ -76,9 +77,11 @@ pub(super) fn scan(
     let samples = spread.chain(fractions).filter(|it| low < *it && *it < high).chain([high]);
     let samples = samples.lean_sorted_by(|a, b| b.total_cmp(a)).dedup();
     let mut ahead: Vec<(f64, Option<Outline>)> = samples.map(|value| (value, None)).collect();
-    while let Some((value, known)) = ahead.pop().filter(|_| tried.len() < MAX_TRIES) {
+    while let Some((value, known)) =
+        ahead.pop().filter(|_| tried.len() < MAX_TRIES && control.go_on().is_ok())
+    {
         let (outline, (last, its_outline)) =
-            (known.map_or_else(|| outline_at(value), Ok)?, tried[tried.len() - 1]);
+            (known.unwrap_or_else(|| outline_at(value)), tried[tried.len() - 1]);
         if outline == its_outline || value - last <= PRECISION * scale {
             tried.push((value, outline));
         } else {
@@ -109,9 +112,9 @@ pub(super) fn scan(
             stretches.push(Stretch { value, from: (at, there == outline), to: (to, true) });
         }
         let next = broad.get(nth + 1).map_or(end, |it| plainest_between(to, it.0, scale));
-        (start, before) = ((next, outline_at(next)?), Some(outline));
+        (start, before) = ((next, outline_at(next)), Some(outline));
     }
-    Ok(Scan { stretches, stopped_at: (end < high).then_some(end) })
+    Scan { stretches, stopped_at: (end < high).then_some(end) }
 }
 
 /// The decimal with the fewest digits.
@@ -165,7 +168,8 @@ mod tests {
     use super::*;
 
     fn described(range: (f64, f64), outline: impl Fn(f64) -> u64) -> Vec<String> {
-        let stretches = scan(range, |value| Ok(Some(outline(value))), |_| false).unwrap().stretches;
+        let stretches =
+            scan(range, |value| Some(outline(value)), |_| false, &Control::default()).stretches;
         let text = |Stretch { from, to, .. }: Stretch| {
             format!(
                 "{}{:.6} {:.6}{}",
@@ -213,7 +217,8 @@ mod tests {
 
     #[test]
     fn endless_changes_end_the_scan() {
-        let found = scan((0.0, 1.0), |value| Ok(Some((value * 1000.0) as u64)), |_| true).unwrap();
+        let found =
+            scan((0.0, 1.0), |value| Some((value * 1000.0) as u64), |_| true, &Control::default());
         assert!(found.stopped_at.is_some_and(|value| value < 0.5));
     }
 }

@@ -32,6 +32,13 @@ pub(super) fn of_faces(statement: &Statement) -> Option<(&Span, &[(Span, i64)])>
     }
 }
 
+/// Whether an orbit is called `faces`, so that the word means that orbit.
+pub(super) fn has_orbit_of_faces(definition: &Definition) -> bool {
+    definition
+        .statements()
+        .any(|it| matches!(it, Statement::Orbit { name, .. } if name.text() == "faces"))
+}
+
 pub(super) fn face_colors(
     definition: &Definition,
     body: &Body,
@@ -41,6 +48,7 @@ pub(super) fn face_colors(
     let given = definition.statements_with_depth().iter().filter_map(|(statement, depth)| {
         of_faces(statement).map(|(word, shares)| ((), word, *depth, (word, shares)))
     });
+    let given = given.take(if has_orbit_of_faces(definition) { 0 } else { usize::MAX });
     let Some((_, (word, shares))) = winners("the color of the", given, diagnostics).pop() else {
         return Some(words(body.faces.iter().map(|face| face.color), solid));
     };

@@ -68,7 +68,9 @@ impl Solid {
             definition.prepend(vec![Statement::Broken(Keyword::Include)]);
             return None;
         };
-        definition.retain(|statement| colors::of_faces(statement).is_none());
+        if !colors::has_orbit_of_faces(definition) {
+            definition.retain(|statement| colors::of_faces(statement).is_none());
+        }
         if solid.is_recut {
             definition.retain_included(|statement| {
                 use NotationStatement::{Facelets, SlotAlias};
@@ -181,7 +183,7 @@ pub(super) fn is_about_a_solid(definition: &Definition) -> bool {
         .any(|it| matches!(it, Statement::Solid(_) | Statement::Broken(Keyword::Solid(_))))
 }
 
-fn is_solid(statement: &Statement) -> bool {
+pub(super) fn is_solid(statement: &Statement) -> bool {
     matches!(statement, Statement::Solid(SolidStatement { says: Says::Solid { .. }, .. }))
 }
 
@@ -199,20 +201,22 @@ fn keep_one_solid(definition: &mut Definition, diagnostics: &mut Diagnostics) {
         let Says::Solid { only_draws, .. } = says else { return None };
         Some((span.clone(), (*only_draws, depth)))
     });
-    let solids = solids.collect_vec();
+    let mut solids = solids.collect_vec();
     let Some(kept) = solids.iter().position_min_by_key(|it| it.1) else { return };
-    let (kept, others) = (&solids[kept].0, solids.iter().enumerate().filter(|it| it.0 != kept));
-    let (own, others): (Vec<_>, Vec<_>) =
-        others.map(|it| &it.1.0).partition(|it| it.same_source(kept));
-    if let Some(second) = own.first() {
+    let (kept, rank) = solids.remove(kept);
+    let is_rival =
+        |(span, its_rank): &(Span, _)| span.same_source(&kept) || *its_rank == rank && !rank.0;
+    let (rivals, others): (Vec<_>, Vec<_>) = solids.into_iter().partition(is_rival);
+    if let Some((second, _)) = rivals.first() {
         let error = Diagnostic::error(second, "the puzzle already has a solid");
-        diagnostics
-            .push(error.with_related(kept, "the first").with_hint("keep one `solid` statement"));
+        diagnostics.push(error.with_related(&kept, "the first").with_hint(
+            "keep one `solid` statement; `convert --to puz` writes a puzzle without its own",
+        ));
     }
     definition.retain(|statement| match statement {
         Statement::Solid(SolidStatement { span, .. })
         | Statement::Circles(CirclesStatement::Omit { at: span, .. }) => {
-            !others.iter().any(|other| other.same_source(span))
+            !others.iter().any(|(other, _)| other.same_source(span))
         }
         _ => true,
     });

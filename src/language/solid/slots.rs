@@ -59,8 +59,18 @@ impl Mentions {
                 }
                 _ => {}
             }
+            match statement {
+                Statement::Color { name, .. } | Statement::Rest { color: name, .. } => {
+                    _ = own.insert(name.text().into())
+                }
+                Statement::Colors { shares, .. } => {
+                    own.extend(shares.iter().map(|it| it.0.text().into()))
+                }
+                _ => {}
+            }
         }
         mentions.all.extend(mentions.in_rules.iter().chain(&mentions.in_shown_twists).cloned());
+        // The definition's own slots, orbits and colors come first.
         mentions.all.retain(|word| !own.contains(word));
         mentions
     }
