@@ -225,6 +225,24 @@ fn converting_writes_it_out() {
 }
 
 #[test]
+fn slivers_are_written_out_too() {
+    for text in [
+        "solid cube\ncut faces depth 1/2+0.0000004",
+        "solid cube\ncut vertices depth 1/3+0.0000007",
+        "solid prism 6 height 0.5\ncut faces depth 1/2+0.00000018",
+    ] {
+        let puzzle = Puzzle::parse(text).unwrap();
+        let written = Puzzle::parse(&puzzle.export(FileFormat::Puz).unwrap().text).unwrap();
+        assert_eq!(positions(&written), positions(&puzzle), "{text}");
+    }
+}
+
+#[test]
+fn a_choice_of_moves_draws_no_hint_at_rotations() {
+    assert_eq!(cut("solid cube; cut faces into 2; moves U").rotation_hint(&[]), None);
+}
+
+#[test]
 #[ignore = "takes seconds"]
 fn too_many_pieces_are_refused_with_a_value_that_works() {
     for (form, grips) in [("cube", "faces"), ("icosahedron", "edges")] {

@@ -12,7 +12,8 @@ const MAX_NAMED: usize = 6;
 
 impl Puzzle {
     /// A hint, if the moves reach few positions only because no search uses a rotation. There is
-    /// none if each of these `metrics` has rotations, nor after [`Self::with_moves`].
+    /// none if each of these `metrics` has rotations, after [`Self::with_moves`], or for a solid
+    /// with cuts.
     ///
     /// ```
     /// let text = "orbit o { a b c d }\nmove S = (a b)\nrotation y = (a b c d)";
@@ -28,7 +29,9 @@ impl Puzzle {
         };
         let all_rotate =
             self.chosen_metrics(metrics).is_ok_and(|metrics| metrics.iter().all(rotates));
-        if self.0.moves.is_some() || all_rotate {
+        // Cuts make every turn a move in every grip, unless the author has chosen some.
+        let is_cut_solid = puzzle.is_cut && !puzzle.layout.folds.is_empty();
+        if self.0.moves.is_some() || all_rotate || is_cut_solid {
             return None;
         }
         let positions = positions_with_rotations(puzzle)?;

@@ -132,7 +132,9 @@ impl Writer {
     fn simple(&self, outline: &Outline) -> Option<String> {
         let Point { x, y } = outline.sides().next()?.0.at;
         let [radius, width, height] = [y, -2.0 * x, 2.0 * y].map(|it| decimal(it, self.decimals));
-        if y <= 0.0 || x > 0.0 {
+        // A sliver needs an outline's digits.
+        let is_thin = |half: f64| half < 10f64.powi(-(self.decimals.min(6) as i32));
+        if is_thin(y) || x > 0.0 || (x < 0.0 && is_thin(-x)) {
             None
         } else if *outline == Outline::circle(y) {
             Some(format!("circle {radius}"))
@@ -147,9 +149,11 @@ impl Writer {
 
     fn loops(&self, outline: &Outline) -> Vec<String> {
         let loops = outline.loops.iter().flat_map(|corners| {
-            // A tiny piece needs more digits than the picture does.
             let size = Bounds::around(corners.iter().map(|it| it.at)).longer_side();
-            let decimals = self.decimals.max((4.0 - size.log10()).clamp(0.0, 15.0) as usize);
+            let area = Outline { loops: vec![corners.clone()] }.area_and_centroid().0;
+            // A tiny or thin piece needs more digits than the picture does.
+            let wanted = 4.0 - (area.abs() / size).log10();
+            let decimals = self.decimals.max(wanted.clamp(0.0, 15.0) as usize);
             let corners = corners.iter().map(move |corner| {
                 let [x, y] = [corner.at.x, corner.at.y].map(|it| decimal(it, decimals));
                 match decimal(corner.bend, 5).as_str() {

@@ -47,6 +47,7 @@ impl Mechanism {
         symmetry: Symmetry,
         stickers: Vec<Vec<Polygon>>,
     ) -> Option<Self> {
+        symmetry.is_closed.then_some(())?;
         let has_core = cuts.axes.iter().flat_map(|axis| &axis.heights).all(|it| *it != 0.0);
         let core = has_core.then(|| cuts.layers_at(DVec3::ZERO));
         let key = |face: usize, corners: &[DVec3]| {

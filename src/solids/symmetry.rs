@@ -12,6 +12,8 @@ pub(crate) struct Symmetry {
     pub faces: Vec<Vec<usize>>,
     /// For each rotation, what it is when followed by each other.
     products: Vec<Vec<usize>>,
+    /// False if rounding has let some rotations pass, and not their product.
+    pub(super) is_closed: bool,
 }
 
 impl Symmetry {
@@ -43,12 +45,15 @@ impl Symmetry {
             keeps_cuts(matrix).then_some((matrix, faces))
         });
         let (matrices, faces): (Vec<_>, Vec<Vec<usize>>) = found.unzip();
-        let mut numbers = vec![vec![0; all.len()]; all.len()];
-        faces.iter().enumerate().for_each(|(nth, it)| numbers[it[0]][it[second]] = nth);
+        let mut numbers = vec![vec![None; all.len()]; all.len()];
+        faces.iter().enumerate().for_each(|(nth, it)| numbers[it[0]][it[second]] = Some(nth));
         let after = |first: &Vec<usize>| {
-            faces.iter().map(|next| numbers[next[first[0]]][next[first[second]]]).collect()
+            faces.iter().map(|next| numbers[next[first[0]]][next[first[second]]]).collect_vec()
         };
-        Self { products: faces.iter().map(after).collect(), matrices, faces }
+        let products = faces.iter().map(after).collect_vec();
+        let is_closed = products.iter().flatten().all(Option::is_some);
+        let products = products.iter().map(|row| row.iter().map(|it| it.unwrap_or(0)).collect());
+        Self { products: products.collect(), is_closed, matrices, faces }
     }
 
     pub(crate) fn count(&self) -> usize {

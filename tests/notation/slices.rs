@@ -212,15 +212,16 @@ fn a_stage_may_use_its_sequences_from_every_side() {
     assert_eq!(turns.count(), 9, "{solution}");
 }
 
-/// The colors of a net's stickers and loose marks, from the top left on.
+/// The colors of a net's square stickers and loose marks, from the top left on.
 fn colors(svg: &str) -> Vec<String> {
-    let corner = |path: &str| {
-        let start = path.split("d=\"M").nth(1)?.split(|c: char| c != '.' && !c.is_ascii_digit());
-        let mut numbers = start.filter_map(|it| it.parse::<f64>().ok()).map(|it| it.round() as i64);
-        let (x, y) = (numbers.next()?, numbers.next()?);
-        Some(((y, x), path.split("fill=\"").nth(1)?[..7].to_owned()))
+    let middle = |path: &str| {
+        let outline = path.split("d=\"M").nth(1)?.split('"').next()?;
+        let numbers = outline.split(['L', 'Z', ' ']).filter_map(|it| it.parse::<f64>().ok());
+        let numbers: Vec<f64> = numbers.collect();
+        let mean = |first| (numbers.iter().skip(first).step_by(2).sum::<f64>() / 4.0) as i64;
+        Some(((mean(1), mean(0)), path.split("fill=\"").nth(1)?[..7].to_owned()))
     };
-    let mut all: Vec<_> = svg.split("<path").filter_map(corner).collect();
+    let mut all: Vec<_> = svg.split("<path").filter_map(middle).collect();
     all.sort();
     all.into_iter().map(|it| it.1).collect()
 }

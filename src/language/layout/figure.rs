@@ -1,7 +1,7 @@
 //! A shape, and the clauses that say where its copies go and what color they have.
 
 use puzzengine_model::Tint;
-use puzzengine_model::geometry::{Corner, Outline, Placement, Point};
+use puzzengine_model::geometry::{Bounds, Corner, Outline, Placement, Point};
 
 use super::number::{angle, number, point, size};
 use crate::language::cursor::Cursor;
@@ -176,7 +176,10 @@ fn parse_loop(braces: &Node) -> Result<Vec<Corner>, Diagnostic> {
             bend => Ok(Corner { at, bend: bend.map_or(0.0, |(bend, _)| bend) }),
         }
     })?;
-    if (Outline { loops: vec![corners.clone()] }).area_and_centroid().0.abs() < 1e-14 {
+    // Cuts that all but meet leave tiny stickers, which `convert` writes out.
+    let size = Bounds::around(corners.iter().map(|it| it.at)).longer_side().min(1.0);
+    if (Outline { loops: vec![corners.clone()] }).area_and_centroid().0.abs() <= 1e-14 * size * size
+    {
         let error = Diagnostic::error(&braces.span, "this outline has no area");
         return Err(
             error.with_hint("list its corners in order, as in `outline { (0, 0) (0, 1) (1, 0) }`")

@@ -2,10 +2,12 @@
 //!
 //! The orbits, moves and aliases become plain statements, so the later passes treat them as any.
 
+mod aliases;
 mod colors;
 mod cutting;
 mod drawing;
 mod effects;
+mod mentions;
 mod names;
 mod slots;
 mod statement;
@@ -25,8 +27,9 @@ use super::statement::Statement;
 use super::suggest::suggest;
 use crate::solids::{Mechanism, Sort};
 use cutting::{EXACTLY, cut_pieces};
+use mentions::Mentions;
 use names::Names;
-use slots::{Mentions, Role};
+use slots::Role;
 use statement::Says;
 use turns::{Notation, Turn};
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::USAGE;
 use super::tokens::{tokens, unbroken};
 use super::values::{Content, Item, Permutation, power, product};
 use crate::language::limits::MAX_NESTING;
@@ -198,10 +199,11 @@ impl<T: Iterator<Item = Span>> Reader<T> {
                     .with_hint(WRITE_OUT));
             }
             _ if !text.starts_with(|c: char| c.is_alphanumeric() || c == '_') => {
-                return Err(Diagnostic::error(
-                    &first,
-                    format!("expected a value, found `{first}`"),
-                ));
+                let error = Diagnostic::error(&first, format!("expected a value, found `{first}`"));
+                return Err(error.with_hint(match text.contains(char::is_control) {
+                    true => "this is a control character, such as a terminal's color code; save the file as plain text",
+                    false => USAGE,
+                }));
             }
             _ if self.take("(") => self.call(&first)?,
             _ => match self.script.variables.get(&text) {
