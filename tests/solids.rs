@@ -225,6 +225,20 @@ fn converting_writes_it_out() {
 }
 
 #[test]
+fn included_solids_stand_side_by_side() {
+    let files = [
+        ("two.puz", "include \"2x2x2\"\nmoves U R"),
+        ("both.puz", "include \"dino\"\ninclude \"2x2x2\""),
+        ("deeper.puz", "include \"dino\"\ninclude \"two.puz\""),
+    ];
+    // The products of the published counts.
+    for (file, cubes) in [("both.puz", 3_674_160u64), ("deeper.puz", 29_160)] {
+        let count = run(&files, &["count", file, "--format=json"]).json(0);
+        assert_eq!(count["positions"], (19_958_400 * cubes).to_string(), "{file}");
+    }
+}
+
+#[test]
 fn slivers_are_written_out_too() {
     for text in [
         "solid cube\ncut faces depth 1/2+0.0000004",

@@ -1,6 +1,6 @@
 //! A file's statements, with those of each included file in its place.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -33,6 +33,16 @@ pub(super) struct Definition {
     /// Each with the number of includes that lead to it.
     statements: Vec<(Statement, usize)>,
     slides: Slides,
+}
+
+/// Tells the files of one definition apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct FileId(*const Source);
+
+impl FileId {
+    pub(super) fn of(span: &Span) -> Self {
+        Self(Arc::as_ptr(&span.as_written().source))
+    }
 }
 
 impl Definition {
@@ -121,7 +131,7 @@ impl Definition {
     /// Puts statements in the place of the first that they stand for.
     pub(super) fn insert_after(
         &mut self,
-        is_cause: fn(&Statement) -> bool,
+        is_cause: impl Fn(&Statement) -> bool,
         statements: Vec<Statement>,
     ) {
         if let Some((at, &(_, depth))) = self.statements.iter().find_position(|it| is_cause(&it.0))
@@ -161,6 +171,18 @@ impl Definition {
 
     pub(super) fn statements_with_depth(&self) -> &[(Statement, usize)] {
         &self.statements
+    }
+
+    /// The file of `span`, and each that includes it, however indirectly.
+    pub(super) fn files_leading_to(&self, span: &Span) -> HashSet<FileId> {
+        let edges = self.included.iter().map(|it| (FileId(Arc::as_ptr(&it.1)), FileId::of(&it.0)));
+        let mut includers = edges.into_group_map();
+        let (mut files, mut waiting) = (HashSet::new(), vec![FileId::of(span)]);
+        while let Some(file) = waiting.pop() {
+            files.insert(file);
+            waiting.extend(includers.remove(&file).unwrap_or_default());
+        }
+        files
     }
 
     /// Whether a statement of this sort may have been lost to an error.

@@ -136,31 +136,30 @@ pub(super) fn assemble(
     mut diagnostics: Diagnostics,
 ) -> Result<(Puzzle, Vec<Diagnostic>), ReadError> {
     let mut lacks_defaults = drop_default_rotations(&mut definition);
-    let mut solid = Solid::cut(&mut definition, &mut diagnostics);
+    let mut solids = Solid::cut(&mut definition, &mut diagnostics);
     let disks = Disks::cut(&mut definition, &mut diagnostics);
     let mut orbits = Orbits::declare(&definition, &mut diagnostics);
     disks.declare_regions(&definition, &mut orbits, &mut diagnostics);
-    if let Some(solid) = &mut solid {
+    for solid in &mut solids {
         solid.add_moves(&mut definition, &orbits);
         lacks_defaults |= drop_default_rotations(&mut definition);
     }
-    let solid = solid.as_ref();
     orbits.aliases = declare_slot_aliases(&definition, &orbits, &mut diagnostics);
-    if let Some(solid) = solid {
-        solid.declare_regions(&mut orbits);
+    if !solids.is_empty() {
+        solids.iter().for_each(|solid| solid.declare_regions(&mut orbits));
         declare_regions_by_name(&definition, &mut orbits, &mut diagnostics);
     }
     let title = definition.title.as_deref().unwrap_or(stem).into();
     let mut puzzle = Puzzle::new(title, orbits.list.clone(), orbits.slot_names.clone());
     puzzle.parameters = definition.parameters.clone();
-    puzzle.is_cut = disks.is_cut() || solid.is_some_and(Solid::is_cut);
-    puzzle.left_out = solid.map(Solid::left_out_turns).unwrap_or_default();
+    puzzle.is_cut = disks.is_cut() || solids.iter().any(Solid::is_cut);
+    puzzle.left_out = solids.iter().flat_map(Solid::left_out_turns).collect();
     puzzle.notation.slots = orbits.aliases.clone().into_iter().collect();
     let mut moves = Moves::declare(&definition, &orbits, &mut puzzle, &mut diagnostics);
     let may_lack_moves = moves.incomplete;
     let mut colors = Colors::declare(&definition, &orbits, &mut diagnostics);
     disks.hide_plain_twists(&definition, &mut colors);
-    solid.inspect(|solid| solid.color(&definition, &mut colors));
+    solids.iter().for_each(|solid| solid.color(&definition, &mut colors));
     (puzzle.kinds, puzzle.coloring) = sort_into_kinds(&orbits, &colors, &mut diagnostics);
     puzzle.coloring.interchangeable =
         declare_interchangeable(&definition, &puzzle, &colors, &mut diagnostics);
@@ -174,7 +173,7 @@ pub(super) fn assemble(
     let named = Named::declare(
         &definition,
         &mut puzzle,
-        (may_lack_moves, lacks_defaults, solid.is_some_and(|it| it.is_narrowed)),
+        (may_lack_moves, lacks_defaults, solids.iter().any(|it| it.is_narrowed)),
         &mut diagnostics,
     );
     let derived = derive_moves(&mut moves, &mut puzzle, &mut diagnostics);
@@ -185,20 +184,20 @@ pub(super) fn assemble(
     let open = puzzle.sequences.extract_if(.., |it| it.phrase.sequence.is_open());
     puzzle.notation.aliases.extend(open);
     moves.warn_of_idle_ones(&puzzle, &disks, &mut diagnostics);
-    let sound = solid.filter(|_| !diagnostics.has_errors());
-    let rotated = sound.is_some_and(|solid| solid.is_solved_in_any_rotation(&puzzle));
+    let rotated = !diagnostics.has_errors()
+        && solids.iter().any(|solid| solid.is_solved_in_any_rotation(&puzzle));
     declare_solved(&definition, &mut puzzle, (&orbits, rotated), may_lack_moves, &mut diagnostics);
     puzzle.phases = declare_phases(&definition, &puzzle, may_lack_moves, &mut diagnostics);
     puzzle.stages = declare_stages(&definition, &puzzle, &orbits, may_lack_moves, &mut diagnostics);
     (puzzle.metrics, puzzle.default_metric_count) =
         declare_metrics(&definition, &puzzle, may_lack_moves, &mut diagnostics);
     puzzle.layout =
-        declare_layout(&definition, (&orbits, &disks, solid), &puzzle, &mut diagnostics);
+        declare_layout(&definition, (&orbits, &disks, &solids), &puzzle, &mut diagnostics);
     puzzle.prose = declare_prose(&definition, &puzzle, &mut diagnostics).into();
     puzzle.notation.faces = declare_faces(&definition, &orbits, &mut diagnostics);
     if !diagnostics.has_errors() {
         check_fallbacks(&definition, &mut diagnostics);
-        warn_of_stillness(&puzzle, (&orbits, solid), source, &mut diagnostics);
+        warn_of_stillness(&puzzle, (&orbits, &solids), source, &mut diagnostics);
         declare_frame(&definition, (&moves, &derived), &mut puzzle, &mut diagnostics);
     }
     diagnostics.finish(puzzle)
@@ -207,7 +206,7 @@ pub(super) fn assemble(
 /// A slot that never moves is often held still on purpose, but a whole orbit seldom is.
 fn warn_of_stillness(
     puzzle: &Puzzle,
-    (orbits, solid): (&Orbits, Option<&Solid>),
+    (orbits, solids): (&Orbits, &[Solid]),
     source: &Arc<Source>,
     diagnostics: &mut Diagnostics,
 ) {
@@ -229,7 +228,7 @@ fn warn_of_stillness(
         .iter()
         .zip(&orbits.declared_at)
         .partition(|(orbit, _)| orbit.slots().any(touched));
-    let is_written = |name: &Span| !solid.is_some_and(|it| it.has_made(name.text()));
+    let is_written = |name: &Span| !solids.iter().any(|it| it.has_made(name.text()));
     for (_, name) in still.into_iter().filter(|it| !moving.is_empty() && is_written(it.1)) {
         let warning = Diagnostic::warning(name, format!("no move touches orbit `{name}`"));
         diagnostics.push(warning.with_hint("add its cycles to the moves, or leave it out"));

@@ -16,7 +16,7 @@ use super::limits::MAX_BYTES;
 use super::load::assemble;
 use super::notation::NotationStatement;
 use super::range::Slots;
-use super::solid::is_solid;
+use super::solid::solid_span;
 use super::source::{Source, Span};
 use super::statement::Statement;
 use super::syntax::{Node, Shape, check_closed, parse_file};
@@ -59,10 +59,7 @@ impl Survey {
         let mut diagnostics = Diagnostics::default();
         let definition = Definition::gather(files, source, found.as_ref(), &[], &mut diagnostics);
         let (mut declarations, includes) = (declarations(&definition), definition.included.clone());
-        let solid = definition.statements().find_map(|statement| match statement {
-            Statement::Solid(solid) if is_solid(statement) => Some(solid.span.as_written()),
-            _ => None,
-        });
+        let solid = definition.statements().find_map(solid_span).map(Span::as_written);
         let (puzzle, diagnostics) = match assemble(definition, source, "Untitled", diagnostics) {
             Ok((puzzle, warnings)) => (Some(puzzle), warnings),
             Err(error) => (None, error.diagnostics().to_vec()),

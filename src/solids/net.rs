@@ -17,6 +17,10 @@ impl Net {
         Self((0..body.faces.len()).map(|face| placing(body, face)).collect())
     }
 
+    pub(crate) fn move_right(&mut self, by: f64) {
+        self.0.iter_mut().for_each(|(_, shift)| shift.x += by);
+    }
+
     /// Where a `point` of `face` lies.
     pub(crate) fn point(&self, face: usize, point: DVec3) -> Point {
         let (turn, shift) = self.0[face];

@@ -19,7 +19,7 @@ use super::circles::Disks;
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::include::Definition;
 use super::orbits::{Orbits, declared_twice};
-use super::solid::Solid;
+use super::solid::{Solid, draw_solids};
 use super::source::Span;
 use super::statement::Statement;
 use super::suggest::suggest;
@@ -36,15 +36,15 @@ pub(super) use statement::{Entry, LayoutKeyword, LayoutStatement, parse_entry};
 /// The layout of a puzzle that is otherwise finished.
 pub(super) fn declare_layout(
     definition: &Definition,
-    (orbits, disks, solid): (&Orbits, &Disks, Option<&Solid>),
+    (orbits, disks, solids): (&Orbits, &Disks, &[Solid]),
     puzzle: &Puzzle,
     diagnostics: &mut Diagnostics,
 ) -> Arc<Layout> {
     let mut layout = Layout::default();
-    let face_colors = solid.map_or(&[][..], Solid::face_colors);
-    paints::declare_paints(definition, (puzzle, face_colors), &mut layout, diagnostics);
-    if let Some(solid) = solid.filter(|_| !diagnostics.has_errors()) {
-        solid.draw(puzzle, &mut layout);
+    let face_colors: Vec<_> = solids.iter().flat_map(Solid::face_colors).cloned().collect();
+    paints::declare_paints(definition, (puzzle, &face_colors), &mut layout, diagnostics);
+    if !diagnostics.has_errors() {
+        draw_solids(solids, puzzle, &mut layout);
     }
     // Stickers or folds of the definition's own make another net than the solid's.
     if statements(definition)

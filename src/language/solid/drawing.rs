@@ -4,17 +4,33 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use itertools::Itertools;
-use puzzengine_model::geometry::{Outline, Placement, Point, Shape};
+use puzzengine_model::geometry::{Bounds, Outline, Placement, Point, Shape};
 use puzzengine_model::{Layout, Mark, Patch, Puzzle, Tint};
 
 use super::{Role, Solid, Turn};
 use crate::language::source::Span;
 use crate::solids::{Class, Net, Sort};
 
+/// Several solids lie side by side, and do not fold.
+pub(in crate::language) fn draw_solids(solids: &[Solid], puzzle: &Puzzle, layout: &mut Layout) {
+    let mut right = None;
+    for solid in solids {
+        let mut net = Net::of(&solid.mechanism.body);
+        let across = net.folds(&solid.mechanism.body).into_iter().flat_map(|it| it.corners);
+        let bounds = Bounds::around(across.map(|it| it.0));
+        let shift = right.map_or(0.0, |right| right - bounds.low.x);
+        net.move_right(shift);
+        right = Some(shift + bounds.high.x + bounds.size().x / 10.0);
+        solid.draw(&net, puzzle, layout);
+        if solids.len() == 1 {
+            layout.folds = net.folds(&solid.mechanism.body);
+        }
+    }
+}
+
 impl Solid {
     /// Gives stickers to the slots. The frame's become loose marks, and omitted ones are bare.
-    pub(in crate::language) fn draw(&self, puzzle: &Puzzle, layout: &mut Layout) {
-        let (body, net) = (&self.mechanism.body, Net::of(&self.mechanism.body));
+    fn draw(&self, net: &Net, puzzle: &Puzzle, layout: &mut Layout) {
         let has_kites = self.has_only_corners();
         for (nth, class) in self.mechanism.classes.iter().enumerate() {
             let is_bare = self.roles[nth] == Role::Omitted && !self.is_still(nth);
@@ -22,7 +38,7 @@ impl Solid {
                 continue;
             }
             let patterns =
-                class.faces.iter().map(|&face| self.pattern(class, face, has_kites, &net));
+                class.faces.iter().map(|&face| self.pattern(class, face, has_kites, net));
             let patterns = patterns.collect_vec();
             for piece in class.pieces() {
                 let attitude = self.attitudes[piece];
@@ -47,13 +63,12 @@ impl Solid {
                 }
             }
         }
-        layout.folds = net.folds(body);
         let is_move = |turn: &&Turn| puzzle.moves.iter().any(|it| it.name == turn.name.text());
         let buttons = self
             .turns
             .iter()
             .filter(is_move)
-            .filter_map(|it| Some((it.name.text().into(), self.button(it, &net)?)));
+            .filter_map(|it| Some((it.name.text().into(), self.button(it, net)?)));
         layout.buttons.extend(buttons);
     }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use puzzengine_model::{Arrival, LeftOutTurn, Puzzle, Slot, Transformation, Twists};
 
 use super::names::named_faces;
-use super::{Notation, Role, Solid, is_solid, words};
+use super::{Notation, Role, Solid, words};
 use crate::language::include::Definition;
 use crate::language::moves::{Effect, MoveStatement};
 use crate::language::notation::NotationStatement;
@@ -39,8 +39,7 @@ impl Solid {
                 let effect = Effect::Made { transformation, pivots };
                 Statement::Move(MoveStatement { name, is_rotation, is_default: false, effect })
             });
-        let statements = statements.collect();
-        definition.insert_after(is_solid, statements);
+        self.stand_for(statements.collect(), definition);
         let has_frame = definition
             .statements()
             .any(|it| matches!(it, Statement::Notation(NotationStatement::Frame(_))));

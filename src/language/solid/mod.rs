@@ -9,6 +9,7 @@ mod drawing;
 mod effects;
 mod mentions;
 mod names;
+mod sharing;
 mod slots;
 mod statement;
 mod turns;
@@ -29,10 +30,12 @@ use crate::solids::{Mechanism, Sort};
 use cutting::{EXACTLY, cut_pieces};
 use mentions::Mentions;
 use names::Names;
+use sharing::{keep_solids, statements_about};
 use slots::Role;
 use statement::Says;
 use turns::{Notation, Turn};
 
+pub(super) use drawing::draw_solids;
 pub(super) use statement::{SolidKeyword, SolidStatement};
 
 pub(super) struct Solid {
@@ -60,39 +63,53 @@ pub(super) struct Solid {
 }
 
 impl Solid {
-    /// Cuts the pieces, and adds their orbits to `definition`. `None` if it has no sound solid.
-    pub(super) fn cut(definition: &mut Definition, diagnostics: &mut Diagnostics) -> Option<Self> {
+    /// Cuts the pieces, and adds their orbits to `definition`. There is none unless all are sound.
+    pub(super) fn cut(definition: &mut Definition, diagnostics: &mut Diagnostics) -> Vec<Self> {
         if !is_about_a_solid(definition) {
-            return None;
+            return Vec::new();
         }
-        keep_one_solid(definition, diagnostics);
-        let Some((solid, orbits)) = Self::read(definition, diagnostics) else {
+        let scopes = keep_solids(definition, diagnostics);
+        // With no solid, the statements about one are faults.
+        let read = (0..scopes.len().max(1)).map(|nth| {
+            Self::read(definition, statements_about(definition, &scopes, nth), diagnostics)
+        });
+        let Some(read) = read.collect::<Option<Vec<_>>>() else {
             // The cuts might have declared anything, as a lost file might.
             definition.prepend(vec![Statement::Broken(Keyword::Include)]);
-            return None;
+            return Vec::new();
         };
         if !colors::has_orbit_of_faces(definition) {
             definition.retain(|statement| colors::of_faces(statement).is_none());
         }
-        if solid.is_recut {
+        if read.iter().any(|(solid, _)| solid.is_recut) {
             definition.retain_included(|statement| {
                 use NotationStatement::{Facelets, SlotAlias};
                 !matches!(statement, Statement::Notation(SlotAlias { .. } | Facelets { .. }))
             });
         }
-        definition.insert_after(is_solid, orbits);
         definition.append_built_in(&["layouts/palette", "layouts/faces"]);
-        Some(solid)
+        let declare = |(solid, orbits): (Self, _)| {
+            solid.stand_for(orbits, definition);
+            solid
+        };
+        read.into_iter().map(declare).collect()
     }
 
-    fn read(
+    /// Puts `statements` in the place of its `solid` statement.
+    fn stand_for(&self, statements: Vec<Statement>, definition: &mut Definition) {
+        let is_own = |it: &Statement| solid_span(it).is_some_and(|at| at.same_source(&self.span));
+        definition.insert_after(is_own, statements);
+    }
+
+    fn read<'a>(
         definition: &Definition,
+        about_it: impl Iterator<Item = &'a (Statement, usize)>,
         diagnostics: &mut Diagnostics,
     ) -> Option<(Self, Vec<Statement>)> {
         let (mut solid, mut cuts, mut listed, mut held) =
             (None, Vec::new(), Vec::new(), Vec::new());
         let (mut omitted, mut outermost, mut outermost_cut) = (Vec::new(), usize::MAX, usize::MAX);
-        for (statement, depth) in definition.statements_with_depth() {
+        for (statement, depth) in about_it {
             match statement {
                 Statement::Solid(SolidStatement { span, says }) => match says {
                     Says::Solid { form, only_draws } => {
@@ -119,7 +136,10 @@ impl Solid {
             return None;
         }
         let Some((form, span, only_draws, depth)) = solid else {
-            let at = statements(definition).next()?.0;
+            let at = definition.statements().find_map(|statement| match statement {
+                Statement::Solid(statement) => Some(statement),
+                _ => None,
+            })?;
             let error = Diagnostic::error(
                 &at.span,
                 "this statement is for a puzzle that is cut from a solid",
@@ -186,43 +206,12 @@ pub(super) fn is_about_a_solid(definition: &Definition) -> bool {
         .any(|it| matches!(it, Statement::Solid(_) | Statement::Broken(Keyword::Solid(_))))
 }
 
-pub(super) fn is_solid(statement: &Statement) -> bool {
-    matches!(statement, Statement::Solid(SolidStatement { says: Says::Solid { .. }, .. }))
-}
-
-fn statements(definition: &Definition) -> impl Iterator<Item = (&SolidStatement, usize)> {
-    definition.statements_with_depth().iter().filter_map(|(statement, depth)| match statement {
-        Statement::Solid(statement) => Some((statement, *depth)),
+/// The place of `statement`, if it is a `solid` statement.
+pub(super) fn solid_span(statement: &Statement) -> Option<&Span> {
+    match statement {
+        Statement::Solid(SolidStatement { span, says: Says::Solid { .. } }) => Some(span),
         _ => None,
-    })
-}
-
-/// A solid that makes pieces replaces one that only draws, and else the outermost file's wins. The
-/// other files' cuts go with their solids.
-fn keep_one_solid(definition: &mut Definition, diagnostics: &mut Diagnostics) {
-    let solids = statements(definition).filter_map(|(SolidStatement { span, says }, depth)| {
-        let Says::Solid { only_draws, .. } = says else { return None };
-        Some((span.clone(), (*only_draws, depth)))
-    });
-    let mut solids = solids.collect_vec();
-    let Some(kept) = solids.iter().position_min_by_key(|it| it.1) else { return };
-    let (kept, rank) = solids.remove(kept);
-    let is_rival =
-        |(span, its_rank): &(Span, _)| span.same_source(&kept) || *its_rank == rank && !rank.0;
-    let (rivals, others): (Vec<_>, Vec<_>) = solids.into_iter().partition(is_rival);
-    if let Some((second, _)) = rivals.first() {
-        let error = Diagnostic::error(second, "the puzzle already has a solid");
-        diagnostics.push(error.with_related(&kept, "the first").with_hint(
-            "keep one `solid` statement; `convert --to puz` writes a puzzle without its own",
-        ));
     }
-    definition.retain(|statement| match statement {
-        Statement::Solid(SolidStatement { span, .. })
-        | Statement::Circles(CirclesStatement::Omit { at: span, .. }) => {
-            !others.iter().any(|(other, _)| other.same_source(span))
-        }
-        _ => true,
-    });
 }
 
 fn find_held(mechanism: &Mechanism, names: &Names, name: &Span) -> Result<usize, Diagnostic> {
