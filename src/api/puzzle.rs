@@ -73,7 +73,7 @@ impl Puzzle {
     /// ```
     /// # use puzzengine::*;
     /// let puzzle = Puzzle::load_member("helicopter", &[("depth".into(), Value::Decimal(0.2))])?;
-    /// assert_eq!(puzzle.orbits(), ["corners", "edges", "centers"]);
+    /// assert_eq!(puzzle.orbits(), ["corners", "edges", "centers1", "centers2"]);
     /// # Ok::<(), Error>(())
     /// ```
     pub fn load_member(
