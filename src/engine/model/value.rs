@@ -7,6 +7,7 @@ use serde::Serialize;
 /// What a parameter stands for. It prints as `--set` reads it.
 ///
 /// ```
+/// # use puzzengine_model as puzzengine;
 /// use puzzengine::Value;
 ///
 /// assert_eq!([Value::Whole(2), Value::Decimal(2.0)].map(|it| it.to_string()), ["2", "2.0"]);
@@ -25,6 +26,7 @@ impl Value {
     /// The number, if it is of the whole sort.
     ///
     /// ```
+    /// # use puzzengine_model as puzzengine;
     /// assert_eq!(puzzengine::Value::Decimal(2.0).whole(), None);
     /// ```
     pub fn whole(self) -> Option<i64> {
@@ -34,6 +36,7 @@ impl Value {
     /// The number, of either sort.
     ///
     /// ```
+    /// # use puzzengine_model as puzzengine;
     /// assert_eq!(puzzengine::Value::Decimal(0.25).decimal(), 0.25);
     /// ```
     pub fn decimal(self) -> f64 {
