@@ -5,7 +5,6 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=puzzles");
-    println!("cargo::rustc-env=OPT_LEVEL={}", env::var("OPT_LEVEL").expect("cargo sets it"));
     let mut names = Vec::new();
     list(Path::new("puzzles"), "", &mut names)?;
     names.sort();

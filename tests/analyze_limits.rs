@@ -115,7 +115,7 @@ fn each_shape_of_puzzle_gets_the_matrix() {
 
 #[test]
 fn a_joint_table_that_does_not_fit_says_so() {
-    let arguments = ["analyze", "dualcircle", "--memory=58M", "--threads=2", "--format=json"];
+    let arguments = ["analyze", "dualcircle", "--memory=52M", "--threads=2", "--format=json"];
     let found = run(&[], &arguments).json(0);
     assert_eq!([&found["tables"][0]["diameter"], &found["tables"][1]["diameter"]], [17, 36]);
     assert_eq!((found.get("joint"), &found["joint_too_large"]), (None, &Value::Bool(true)));

@@ -51,6 +51,21 @@ fn a_member_that_does_not_fit_says_so_and_the_rest_go_on() {
     );
 }
 
+/// Reading and counting do not stop by themselves, as searches do.
+#[test]
+#[ignore = "takes some seconds"]
+fn a_member_that_cannot_even_be_counted_says_so_and_the_rest_go_on() {
+    let limits = [("--time 1s", "time"), ("--memory 56M", "memory")];
+    for (limit, kind) in &limits[..if cfg!(target_os = "linux") { 2 } else { 1 }] {
+        for command in ["count", "analyze --max-depth 1"] {
+            let words = format!("{command} nxnxn --set n=2,95,3 {limit} --format json");
+            let report = with("", &words).json(0);
+            assert_eq!(each(&report, "members", "/error/kind"), json!([null, kind, null]));
+            assert_eq!(report["members"][2]["positions"], "43252003274489856000");
+        }
+    }
+}
+
 #[test]
 fn formats() {
     let reports = ["text", "markdown", "csv"].map(|format| {

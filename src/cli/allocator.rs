@@ -9,16 +9,17 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::failure::{OUT_OF_RESOURCES, is_json};
 
-/// The program itself takes half of this, so all but searches may take it whatever `--memory` says.
+/// The program itself takes over half of this, so all but searches may take it whatever `--memory` says.
 const LEAST_LIMIT: u64 = 32 << 20;
 /// The heap and the stacks, once a puzzle of a usual size has been read, at most.
 const USUAL_BYTES: u64 = 4 << 20;
-/// What an unoptimised build has in code beyond the usual.
-const MORE_CODE_BYTES: u64 =
-    if matches!(env!("OPT_LEVEL").as_bytes(), b"0") { 12 << 20 } else { 0 };
-/// Places in the line of proc_pid_statm(5): all that is in memory, and the part that is from files.
+/// The code for which a search leaves room. Linux may bring nearly all code into memory, run or not.
+const USUAL_CODE_BYTES: u64 = 12 << 20;
+/// Places in the line of proc_pid_statm(5): all that is in memory, the part that is from files, and
+/// the size of the code.
 const RESIDENT: usize = 1;
 const SHARED: usize = 2;
+const CODE: usize = 3;
 /// A thread asks the system what the process holds each time that it has taken its share of what
 /// was left, or at least so much.
 const CHECKED_BYTES: usize = 64 << 10;
@@ -30,6 +31,10 @@ const RESERVE_BYTES: u64 = 1 << 20;
 
 /// The bytes of `--memory`, or 0.
 static LIMIT: AtomicU64 = AtomicU64::new(0);
+/// What this build has in code beyond the usual.
+static MORE_CODE: AtomicU64 = AtomicU64::new(0);
+/// What counts against the limit though another process holds it.
+static ELSEWHERE: AtomicU64 = AtomicU64::new(0);
 /// The parts into which what is left is shared out. Mapped tables grow unseen, hence several each.
 static SHARES: AtomicU64 = AtomicU64::new(1);
 const SHARES_PER_THREAD: u64 = 16;
@@ -81,7 +86,28 @@ fn granted(block: *mut u8) -> *mut u8 {
 /// Holds the process to `bytes` as the system sees it. Only Linux tells that without allocating.
 pub(super) fn limit_resident(bytes: Option<u64>) {
     SHARES.store(SHARES_PER_THREAD * rayon::current_num_threads() as u64, Relaxed);
+    let code = bytes.and_then(|_| held(CODE)).unwrap_or(0);
+    MORE_CODE.store(code.saturating_sub(USUAL_CODE_BYTES), Relaxed);
     LIMIT.store(bytes.unwrap_or(0), Relaxed);
+}
+
+/// For a trial: so many `bytes` are held by the process that asked for it.
+pub(super) fn share_limit(bytes: u64) {
+    ELSEWHERE.store(bytes, Relaxed);
+}
+
+/// The heap in use and the stacks.
+pub(super) fn own_bytes() -> u64 {
+    trim();
+    held(RESIDENT).zip(held(SHARED)).map_or(0, |(resident, shared)| resident.saturating_sub(shared))
+}
+
+fn trim() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only hands free pages back to the system.
+    unsafe {
+        libc::malloc_trim(0)
+    };
 }
 
 /// What the process already holds beyond the usual, as after reading a large puzzle, if it has a
@@ -92,7 +118,7 @@ pub(super) fn excess() -> u64 {
     }
     held(RESIDENT).zip(held(SHARED)).map_or(0, |(resident, shared)| {
         let own = resident.saturating_sub(shared);
-        own.saturating_sub(USUAL_BYTES).next_multiple_of(USUAL_BYTES) + MORE_CODE_BYTES
+        own.saturating_sub(USUAL_BYTES).next_multiple_of(USUAL_BYTES) + MORE_CODE.load(Relaxed)
     })
 }
 
@@ -109,17 +135,13 @@ fn count(bytes: usize) {
 /// Ends the program if so many `more` bytes would take it past its limit.
 pub(super) fn check_resident(more: usize) {
     let Some(limit) = Some(LIMIT.load(Relaxed)).filter(|&limit| limit > 0) else { return };
-    let limit = limit.max(LEAST_LIMIT + MORE_CODE_BYTES);
-    let wanted = more as u64 + RESERVE_BYTES;
+    let limit = limit.max(LEAST_LIMIT + MORE_CODE.load(Relaxed));
+    let wanted = more as u64 + RESERVE_BYTES + ELSEWHERE.load(Relaxed);
     let find_left = || limit.checked_sub(held(RESIDENT).unwrap_or(0) + wanted);
     // Reading the figure must not come back here.
     ALLOWANCE.set(CHECKED_BYTES);
     let left = find_left().or_else(|| {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        // SAFETY: it only hands free pages back to the system.
-        unsafe {
-            libc::malloc_trim(0)
-        };
+        trim();
         find_left()
     });
     let Some(left) = left else { run_out("the memory is full; a larger `--memory` allows more") };

@@ -18,6 +18,7 @@ use super::progress::Log;
 use super::ranks::with_ranks;
 use super::sample::Sampling;
 use super::subject::PuzzleFile;
+use super::trial::Trial;
 use super::watchdog::{allow_grace, catch_interrupt};
 
 #[derive(Args)]
@@ -126,7 +127,11 @@ impl Analyze {
     }
 
     fn run_family(&self, ranks: &Ranks, common: &Common) -> Result<(), Failure> {
-        let members = Members::load(&self.file, common)?;
+        let memory = common.memory.filter(|_| !self.plan);
+        // Ranks must agree on which members they search.
+        let trial = Trial::new(&self.file.file, self.goal.as_deref(), memory, common)
+            .filter(|_| ranks.count() == 1);
+        let members = Members::load(&self.file, trial, common)?;
         let analyzed = |whole: Puzzle| {
             let (part, mut options) =
                 (self.goal.as_deref().map(|it| whole.part(it)).transpose()?, self.options(common));

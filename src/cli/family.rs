@@ -13,6 +13,7 @@ use super::common::{Common, Format};
 use super::failure::Failure;
 use super::output::{print, print_json, show_diagnostics};
 use super::subject::{PuzzleFile, with_moves};
+use super::trial::Trial;
 use super::watchdog::{catch_interrupt, forget_time, was_interrupted};
 
 /// One run through the members that `--set` chooses. `--time` is for each of them.
@@ -24,11 +25,16 @@ pub(super) struct Members<'a> {
 }
 
 impl<'a> Members<'a> {
-    pub(super) fn load(file: &PuzzleFile, common: &'a Common) -> Result<Self, Failure> {
+    pub(super) fn load(
+        file: &PuzzleFile,
+        trial: Option<Trial>,
+        common: &'a Common,
+    ) -> Result<Self, Failure> {
         forget_time();
         catch_interrupt();
+        let family = Family::load(&file.file, &common.set, &common.control())?;
         Ok(Self {
-            family: Family::load(&file.file, &common.set, &common.control())?,
+            family: family.with_check(move |values| trial.iter().try_for_each(|it| it.run(values))),
             common,
             warned: RefCell::default(),
         })
@@ -65,12 +71,11 @@ impl<'a> Members<'a> {
         }
         let mut entries = Vec::new();
         for (values, member) in self.family.members().take_while(|_| !was_interrupted()) {
-            let (answer, error) =
-                match member.map_err(Error::from).and_then(|it| answer(self.begin(it)?)) {
-                    Err(error) if error.kind() == ErrorKind::Fault => return Err(error.into()),
-                    Err(error) => (None, Some(error)),
-                    Ok(answer) => (Some(answer), None),
-                };
+            let (answer, error) = match member.and_then(|it| answer(self.begin(it)?)) {
+                Err(error) if error.kind() == ErrorKind::Fault => return Err(error.into()),
+                Err(error) => (None, Some(error)),
+                Ok(answer) => (Some(answer), None),
+            };
             entries.push(Entry {
                 parameters: values.iter().map(|(name, it)| (name.as_str(), *it)).collect(),
                 answer,

@@ -35,6 +35,7 @@ mod save;
 mod scramble;
 mod solve;
 mod subject;
+mod trial;
 mod watchdog;
 
 use std::process::ExitCode;

@@ -65,7 +65,7 @@ impl Family {
         for ((values, puzzle), (_, stretch)) in self.members().zip(&self.members) {
             outlines
                 .push(puzzle.as_ref().ok().map(Puzzle::model).filter(|it| it.is_cut).map(outline));
-            let found = match puzzle.map_err(Error::from).and_then(|puzzle| study(&puzzle)) {
+            let found = match puzzle.and_then(|puzzle| study(&puzzle)) {
                 Err(error) if error.kind() == ErrorKind::Fault => return Err(error),
                 found => found.map(|Study(count, analysis)| Findings {
                     puzzle: count.puzzle.0.played.clone(),

@@ -46,7 +46,10 @@ pub struct Family {
     /// Where a search for changes gave up.
     stops: Vec<Choice>,
     control: Control,
+    check: Box<Check>,
 }
+
+type Check = dyn Fn(&[(String, Value)]) -> Result<(), Error> + Send + Sync;
 
 enum Origin {
     File(PathBuf, Remembered),
@@ -94,10 +97,32 @@ impl Family {
     /// assert_eq!(are_valid, [false, true]);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn members(&self) -> impl Iterator<Item = (&[(String, Value)], Result<Puzzle, ReadError>)> {
-        self.members
-            .iter()
-            .map(|(values, _)| (&values[..], self.origin.read(values, Advice::Wanted)))
+    pub fn members(&self) -> impl Iterator<Item = (&[(String, Value)], Result<Puzzle, Error>)> {
+        let read = |values| {
+            (self.check)(values)?;
+            Ok(self.origin.read(values, Advice::Wanted)?)
+        };
+        self.members.iter().map(move |(values, _)| (&values[..], read(values)))
+    }
+
+    /// Has `check` called with each member's values before it is read. Its error stands in for the member.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let family = Family::load("pancakes", &["n=4,9999".parse()?], &Control::default())?;
+    /// let family = family.with_check(|values| match values[0].1.decimal() < 100.0 {
+    ///     true => Ok(()),
+    ///     false => Err(Error::new(ErrorKind::Limit, "too many")),
+    /// });
+    /// assert_eq!(family.members().filter(|(_, puzzle)| puzzle.is_ok()).count(), 1);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_check(
+        self,
+        check: impl Fn(&[(String, Value)]) -> Result<(), Error> + Send + Sync + 'static,
+    ) -> Self {
+        Self { check: Box::new(check), ..self }
     }
 
     fn new(origin: Origin, settings: &[Setting], control: &Control) -> Result<Self, Error> {
@@ -134,7 +159,8 @@ impl Family {
         }
         let (members, stops, settings, control) =
             (Vec::new(), Vec::new(), settings.to_vec(), control.clone());
-        let mut family = Self { origin, settings, members, scanned, stops, control };
+        let check: Box<Check> = Box::new(|_| Ok(()));
+        let mut family = Self { origin, settings, members, scanned, stops, control, check };
         for choice in choices {
             family.add(choice);
             (family.members.len() <= MAX_MEMBERS).then_some(()).ok_or_else(too_many)?;

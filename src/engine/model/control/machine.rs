@@ -7,7 +7,7 @@ use sysinfo::System;
 use super::cgroup;
 
 /// What the program holds besides its search: code, the puzzle and its group.
-const BASE_BYTES: u64 = 15 << 20;
+const BASE_BYTES: u64 = 19 << 20;
 const BYTES_PER_THREAD: u64 = 256 << 10;
 /// Enough for the first few levels of anything.
 const LEAST_SEARCH_BYTES: u64 = 256 << 10;
