@@ -125,3 +125,21 @@ fn ctrl_c_in_solve_says_how_far_it_came_and_gives_130() {
     let answer: serde_json::Value = serde_json::from_slice(&ended.stdout).unwrap();
     assert_eq!((ended.status.code(), &answer["interrupted"]), (Some(130), &true.into()));
 }
+
+/// A count does not stop by itself, so the program is ended under it.
+#[test]
+#[ignore = "takes some seconds"]
+fn ctrl_c_in_a_count_keeps_the_members_before_it() {
+    for words in [&["count"][..], &["analyze", "--plan"]] {
+        let mut child = spawn(&[words, &["/dev/stdin", "--set=n=2,95", "--format=json"]].concat());
+        let text = b"include \"nxnxn\"\nif n > 2 { move Idle := U U U U }";
+        child.stdin.take().unwrap().write_all(text).unwrap();
+        // The warning about `Idle` comes once the second member is read.
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        interrupt(&child);
+        let ended = child.wait_with_output().unwrap();
+        let answer: serde_json::Value = serde_json::from_slice(&ended.stdout).unwrap();
+        let first = &answer["members"][0]["parameters"]["n"];
+        assert_eq!((ended.status.code(), first), (Some(130), &2.into()));
+    }
+}

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use serde::Serialize;
 
 use super::common::{Common, Format};
 use super::failure::Failure;
-use super::output::{print, print_json, show_diagnostics};
+use super::output::{json, keep_unfinished, print, show_diagnostics};
 use super::subject::{PuzzleFile, with_moves};
 use super::trial::Trial;
 use super::watchdog::{catch_interrupt, forget_time, was_interrupted};
@@ -46,41 +47,40 @@ impl<'a> Members<'a> {
         is_silent: bool,
         study: impl Fn(Puzzle) -> Result<Study, Error>,
     ) -> Result<(), Failure> {
-        let table = self.family.compare(|member| study(self.begin(member.clone())?))?;
-        if is_silent { Ok(()) } else { print(&table.report(self.common.format.into())) }
+        let format = self.common.format.into();
+        let table = self.family.compare_stepwise(
+            |member| study(self.begin(member.clone())?),
+            |so_far| {
+                if !is_silent {
+                    keep_unfinished(move || so_far.report(format));
+                }
+            },
+        )?;
+        if is_silent { Ok(()) } else { print(&table.report(format)) }
     }
 
     /// Prints what `flag` asks of each, one after another.
-    pub(super) fn list<T: Display + Serialize>(
+    pub(super) fn list<T: Display + Serialize + Send + Sync + 'static>(
         &self,
         flag: &str,
         answer: impl Fn(Puzzle) -> Result<T, Error>,
     ) -> Result<(), Failure> {
-        #[derive(Serialize)]
-        struct Entry<'a, T> {
-            parameters: IndexMap<&'a str, Value>,
-            #[serde(flatten)]
-            answer: Option<T>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            error: Option<Error>,
-        }
         if ![Format::Text, Format::Json].contains(&self.common.format) {
             return Err(Failure::usage(format!(
                 "for several members, `{flag}` has only `--format text` and `--format json`"
             )));
         }
-        let mut entries = Vec::new();
+        let (mut entries, wants_json) = (Vec::new(), self.common.wants_json());
         for (values, member) in self.family.members().take_while(|_| !was_interrupted()) {
             let (answer, error) = match member.and_then(|it| answer(self.begin(it)?)) {
                 Err(error) if error.kind() == ErrorKind::Fault => return Err(error.into()),
                 Err(error) => (None, Some(error)),
                 Ok(answer) => (Some(answer), None),
             };
-            entries.push(Entry {
-                parameters: values.iter().map(|(name, it)| (name.as_str(), *it)).collect(),
-                answer,
-                error,
-            });
+            let parameters = values.iter().cloned().collect();
+            entries.push(Arc::new(Entry { parameters, answer, error }));
+            let so_far = entries.clone();
+            keep_unfinished(move || listed(&so_far, wants_json));
         }
         if entries
             .iter()
@@ -88,17 +88,8 @@ impl<'a> Members<'a> {
             && let Some(error) = entries.first().and_then(|it| it.error.clone())
         {
             return Err(error.into());
-        } else if self.common.wants_json() {
-            return print_json(&IndexMap::from([("members", entries)]));
         }
-        let paragraph = |Entry { parameters, answer, error }: &Entry<T>| {
-            let heading =
-                parameters.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
-            let text =
-                answer.iter().map(T::to_string).chain(error.iter().map(Error::to_string)).join("");
-            format!("{heading}\n{}\n", text.trim_end())
-        };
-        print(&entries.iter().map(paragraph).join("\n"))
+        print(&listed(&entries, wants_json))
     }
 
     fn begin(&self, member: Puzzle) -> Result<Puzzle, Error> {
@@ -115,4 +106,27 @@ impl<'a> Members<'a> {
         }
         with_moves(member, self.common)
     }
+}
+
+#[derive(Serialize)]
+struct Entry<T> {
+    parameters: IndexMap<String, Value>,
+    #[serde(flatten)]
+    answer: Option<T>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Error>,
+}
+
+fn listed<T: Display + Serialize>(entries: &[Arc<Entry<T>>], wants_json: bool) -> String {
+    let entries = entries.iter().map(Arc::as_ref);
+    if wants_json {
+        return json(&IndexMap::from([("members", entries.collect_vec())]));
+    }
+    let paragraph = |Entry { parameters, answer, error }: &Entry<T>| {
+        let heading = parameters.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
+        let text =
+            answer.iter().map(T::to_string).chain(error.iter().map(Error::to_string)).join("");
+        format!("{heading}\n{}\n", text.trim_end())
+    };
+    entries.map(paragraph).join("\n")
 }

@@ -11,7 +11,10 @@ use super::common::Common;
 use super::failure::Failure;
 use super::progress;
 
-static WRITING: Mutex<()> = Mutex::new(());
+/// Held by whoever writes. It has what to print if the program is ended before its next result.
+static WRITING: Mutex<Option<Unfinished>> = Mutex::new(None);
+
+type Unfinished = Box<dyn FnOnce() -> String + Send>;
 
 /// Prints results as they come: as lines, or as the last list of a JSON object. There each has a
 /// line to itself, after a comma unless it is the first, so that a reader need not wait for the
@@ -23,13 +26,32 @@ pub(super) struct Stream {
 }
 
 /// While this is held, no result is being written.
-pub(super) fn last_word() -> MutexGuard<'static, ()> {
+pub(super) fn last_word() -> MutexGuard<'static, Option<Unfinished>> {
     WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn keep_unfinished(result: impl FnOnce() -> String + Send + 'static) {
+    *last_word() = Some(Box::new(result));
+}
+
+/// For a thread that is about to end the program, and holds `writing` until then.
+pub(super) fn print_unfinished(writing: &mut Option<Unfinished>) {
+    if let Some(result) = writing.take() {
+        let _ = write_lines(io::stdout().lock(), &result());
+    }
+}
+
+/// The same, unless a result is being written.
+pub(super) fn try_print_unfinished() {
+    if let Ok(mut writing) = WRITING.try_lock() {
+        print_unfinished(&mut writing);
+    }
 }
 
 /// Prints a result, and ends its last line if that is still open.
 pub(super) fn print(text: &str) -> Result<(), Failure> {
-    let _writing = last_word();
+    let mut writing = last_word();
+    *writing = None;
     let written = beside_bar(|| write_lines(io::stdout().lock(), text));
     written.map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
@@ -38,7 +60,11 @@ pub(super) fn print(text: &str) -> Result<(), Failure> {
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<(), Failure> {
-    print(&serde_json::to_string_pretty(value).expect("reports have only strings as keys"))
+    print(&json(value))
+}
+
+pub(super) fn json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("reports have only strings as keys")
 }
 
 /// Prints a result as text or as JSON.

@@ -35,6 +35,7 @@ pub(super) fn start(common: &Common) {
     let _ = ctrlc::set_handler(|| {
         if was_interrupted() || !IS_CAUGHT.load(SeqCst) || progress::is_waiting() {
             progress::clear();
+            output::try_print_unfinished();
             std::process::exit(Failure::Interrupted.report().into());
         }
         ROOT.cancel();
@@ -89,8 +90,9 @@ fn watch() {
         progress::tick();
         if END.lock().expect("no thread has panicked").is_some_and(|end| end <= Instant::now()) {
             // What is being written is finished first.
-            let _writing = output::last_word();
+            let mut writing = output::last_word();
             progress::clear();
+            output::print_unfinished(&mut writing);
             let failure = match was_interrupted() {
                 true => Failure::Interrupted,
                 false => {

@@ -22,7 +22,7 @@ pub(crate) struct FamilyReport {
     pub varying: Vec<usize>,
     /// That of the decimal parameter with a range.
     pub scanned: Option<usize>,
-    pub members: Vec<Member>,
+    pub members: Vec<Arc<Member>>,
     pub changes: Vec<Change>,
     /// Where a search for changes gave up.
     pub stops: Vec<Choice>,
@@ -48,6 +48,10 @@ pub(crate) struct Change {
 }
 
 impl FamilyReport {
+    pub(super) fn members(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.members.iter().map(Arc::as_ref)
+    }
+
     pub(crate) fn parts(&self) -> Vec<Part> {
         let start = [Part::Title(self.title.clone()), Part::Heading("Members".into())];
         let grid = Part::Grid { cells: self.cells(), bars: true };
@@ -60,8 +64,7 @@ impl FamilyReport {
 
     pub(crate) fn html(&self) -> String {
         let labels = self
-            .members
-            .iter()
+            .members()
             .map(|it| self.varying.iter().map(|&nth| written(it.values[nth].1)).join(", "));
         let (labels, across) = (labels.collect_vec(), self.names().join(", "));
         let plot = |what: String, series: Vec<(&'static str, Vec<Option<f64>>)>| Plot {
@@ -71,12 +74,12 @@ impl FamilyReport {
             series,
         };
         let digits =
-            self.members.iter().map(|it| Some(log10(it.found.as_ref().ok()?.count.positions()?)));
+            self.members().map(|it| Some(log10(it.found.as_ref().ok()?.count.positions()?)));
         let mut plots =
             vec![plot("Positions, as powers of 10".into(), vec![("Positions", digits.collect())])];
         for metric in self.metrics() {
             let of_tables = |figure: fn(&Table) -> Option<f64>| {
-                self.members.iter().map(|it| figure(it.table(metric)?)).collect()
+                self.members().map(|it| figure(it.table(metric)?)).collect()
             };
             let series = vec![
                 ("Diameter", of_tables(|it| Some(it.diameter()? as f64))),
@@ -92,8 +95,7 @@ impl FamilyReport {
     }
 
     pub(super) fn metrics(&self) -> Vec<&str> {
-        self.members
-            .iter()
+        self.members()
             .flat_map(Member::tables)
             .map(|table| table.metric.as_str())
             .unique()
@@ -102,7 +104,7 @@ impl FamilyReport {
 
     /// Whether rotations join some positions of some member.
     pub(super) fn has_classes(&self) -> bool {
-        let mut found = self.members.iter().filter_map(|it| it.found.as_ref().ok());
+        let mut found = self.members().filter_map(|it| it.found.as_ref().ok());
         found.any(|it| {
             it.up_to_rotation().is_some_and(|classes| Some(classes) != it.count.positions())
         })
@@ -122,7 +124,7 @@ impl FamilyReport {
             Some(metric) => Some(member.table(metric)?.diameter()? as u64),
             None => Some((100.0 * log10(member.found.as_ref().ok()?.count.positions()?)) as u64),
         };
-        let most = self.members.iter().filter_map(height).max().unwrap_or(0).max(1);
+        let most = self.members().filter_map(height).max().unwrap_or(0).max(1);
         let row = |member: &Member| {
             let mut row = self.varying.iter().map(|&nth| self.value(member, nth)).collect_vec();
             if let Ok(found @ Findings { puzzle, count, .. }) = &member.found {
@@ -147,7 +149,7 @@ impl FamilyReport {
             row.push(bar(height(member).unwrap_or(0), 2 * most));
             row
         };
-        let rows = self.members.iter().map(row).collect_vec();
+        let rows = self.members().map(row).collect_vec();
         [header].into_iter().chain(rows).collect()
     }
 
@@ -205,8 +207,7 @@ impl FamilyReport {
             let label = self.varying.iter().map(value).join(", ");
             if self.varying.len() > 1 { format!("({label})") } else { label }
         };
-        let noted =
-            self.members.iter().filter_map(|it| Some((it.note(None)?, label(it)))).collect_vec();
+        let noted = self.members().filter_map(|it| Some((it.note(None)?, label(it)))).collect_vec();
         for same in noted.chunk_by(|a, b| a.0 == b.0) {
             remarks.push(format!(
                 "For {}: {}.",
@@ -219,7 +220,7 @@ impl FamilyReport {
                 it.found.iter().flat_map(|it| &it.puzzle.left_out).any(|it| it.jumbles == jumbles)
             };
             let members =
-                self.members.iter().filter(has_one).map(|it| unbroken(&label(it))).collect_vec();
+                self.members().filter(has_one).map(|it| unbroken(&label(it))).collect_vec();
             let which = if members.len() == self.members.len() {
                 "all members".into()
             } else {

@@ -65,7 +65,7 @@ fn parameters(values: &Choice) -> Parameters<'_> {
 
 impl FamilyReport {
     pub(crate) fn json(&self) -> FamilyJson<'_> {
-        let members = self.members.iter().map(|Member { values, stretch, found }| {
+        let members = self.members().map(|Member { values, stretch, found }| {
             let range = stretch.zip(self.scanned).map(|(stretch, nth)| {
                 let ((from, includes_from), (to, includes_to)) = (stretch.from, stretch.to);
                 RangeJson { parameter: &values[nth].0, from, includes_from, to, includes_to }
@@ -139,7 +139,7 @@ impl FamilyReport {
                 .chain(cells)
                 .collect_vec()
         };
-        let records = self.members.iter().flat_map(|member| {
+        let records = self.members().flat_map(|member| {
             member
                 .tables()
                 .iter()

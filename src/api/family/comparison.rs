@@ -1,6 +1,7 @@
 //! One table of a family's members.
 
 use std::fmt;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
@@ -59,7 +60,26 @@ impl Family {
     /// ```
     pub fn compare(
         &self,
+        study: impl FnMut(&Puzzle) -> Result<Study, Error>,
+    ) -> Result<Comparison, Error> {
+        self.compare_stepwise(study, drop)
+    }
+
+    /// The same, and hands the table `so_far` over after each member.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let family = Family::load("pancakes", &["n=3..4".parse()?], &Control::default())?;
+    /// let mut lines = Vec::new();
+    /// let so_far = |table: Comparison| lines.push(table.report(Format::Csv).lines().count());
+    /// family.compare_stepwise(|puzzle| Ok(puzzle.count()?.into()), so_far)?;
+    /// assert_eq!(lines, [2, 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn compare_stepwise(
+        &self,
         mut study: impl FnMut(&Puzzle) -> Result<Study, Error>,
+        mut so_far: impl FnMut(Comparison),
     ) -> Result<Comparison, Error> {
         let (mut members, mut outlines) = (Vec::new(), Vec::new());
         for ((values, puzzle), (_, stretch)) in self.members().zip(&self.members) {
@@ -73,7 +93,8 @@ impl Family {
                     analysis,
                 }),
             };
-            members.push(Member { values: values.to_vec(), stretch: *stretch, found });
+            members.push(Arc::new(Member { values: values.to_vec(), stretch: *stretch, found }));
+            so_far(self.comparison(&members, &outlines));
             if self.control.is_cancelled() {
                 break;
             }
@@ -84,29 +105,33 @@ impl Family {
         if let Some(first) = bad.collect::<Option<Vec<_>>>().and_then(|all| all.first().copied()) {
             return Err(first.clone());
         }
+        Ok(self.comparison(&members, &outlines))
+    }
+
+    fn comparison(&self, members: &[Arc<Member>], outlines: &[Option<u64>]) -> Comparison {
         let name = match &self.origin {
             Origin::File(path, _) => path.file_stem().unwrap_or_default().to_string_lossy(),
             Origin::Text(_) => "Family".into(),
         };
         let varying = self.settings.iter().positions(|it| it.only_value().is_none()).collect_vec();
-        Ok(Comparison(FamilyReport {
+        Comparison(FamilyReport {
             title: format!("{name}, {}", self.settings.iter().format(", ")),
             changes: self
                 .scanned
                 .or(varying.last().copied())
-                .map(|nth| changes(&members, &outlines, nth))
+                .map(|nth| changes(members, outlines, nth))
                 .unwrap_or_default(),
             varying,
             scanned: self.scanned,
             stops: self.stops.clone(),
-            members,
-        }))
+            members: members.to_vec(),
+        })
     }
 }
 
 /// Where the `nth` parameter changes the puzzle. A whole one has such values only if it moves cuts,
 /// and some of its steps change nothing.
-fn changes(members: &[Member], outlines: &[Option<u64>], nth: usize) -> Vec<Change> {
+fn changes(members: &[Arc<Member>], outlines: &[Option<u64>], nth: usize) -> Vec<Change> {
     let has_others_alike = |one: &Member, next: &Member| {
         one.values
             .iter()
@@ -114,8 +139,12 @@ fn changes(members: &[Member], outlines: &[Option<u64>], nth: usize) -> Vec<Chan
             .enumerate()
             .all(|(place, (a, b))| place == nth || a == b)
     };
-    let steps =
-        members.iter().zip(outlines).tuple_windows().filter(|(a, b)| has_others_alike(a.0, b.0));
+    let steps = members
+        .iter()
+        .map(Arc::as_ref)
+        .zip(outlines)
+        .tuple_windows()
+        .filter(|(a, b)| has_others_alike(a.0, b.0));
     let (same, different): (Vec<_>, Vec<_>) =
         steps.partition(|(a, b)| a.0.stretch.is_none() && a.1.is_some() && a.1 == b.1);
     let change = |(_, (member, _)): ((&Member, _), (&Member, _))| {
