@@ -106,6 +106,7 @@ fn the_memory_limit_holds_in_every_command() {
         ("count 8-puzzle --set n=30", false),
         ("count top-spin --set n=3000 --set k=5", true),
         ("algs 3x3x3 --max-depth 6", true),
+        ("algs 3x3x3", true),
         ("scramble top-spin --set n=300", false),
         ("scramble megaminx", false),
         ("solve megaminx --scramble (UF)9L", false),

@@ -21,6 +21,9 @@ const CLOSURE_WORK: usize = 1 << 26;
 const MAX_ROUNDS: usize = 4;
 /// The most words that are listed.
 const MAX_WORDS: usize = 1 << 18;
+/// About what a listed word takes with its form and its places in the lists, and more for each piece.
+const WORD_BYTES: usize = 320;
+const PIECE_BYTES: usize = 16;
 /// How many of the sparsest words of a component go on to the next round.
 const FRONT: usize = 3;
 const MAX_REPEATS: usize = 15;
@@ -48,6 +51,8 @@ struct Builder<'a> {
     /// For each component, the shortest word that touches it, by the number of pieces.
     fronts: Vec<BTreeMap<usize, Word>>,
     pieces: usize,
+    /// For one list of words.
+    bytes: usize,
     /// The words on no more than `pieces`, and the length of each.
     results: Vec<Word>,
     lengths: FxHashMap<Sparse, usize>,
@@ -60,15 +65,21 @@ pub(crate) fn sparse_words(
     terms: &[Transformation],
     work: usize,
 ) -> Vec<Word> {
-    let mut builder = Builder::new(reduced, terms, 3);
+    let mut builder = Builder::new(reduced, terms, 3, usize::MAX);
     builder.build(work);
     builder.fronts.into_iter().flat_map(BTreeMap::into_values).chain(builder.results).collect()
 }
 
 impl Commutators {
     /// Words in `terms` that touch at most `pieces`, or three, which alike pieces may show as two.
-    pub(super) fn find(reduced: &ReducedPuzzle, terms: &[Transformation], pieces: usize) -> Self {
-        let mut builder = Builder::new(reduced, terms, pieces.max(3));
+    /// They are fewer if they would not fit in `bytes`.
+    pub(super) fn find(
+        reduced: &ReducedPuzzle,
+        terms: &[Transformation],
+        pieces: usize,
+        bytes: usize,
+    ) -> Self {
+        let mut builder = Builder::new(reduced, terms, pieces.max(3), bytes / 2);
         builder.build(ROUND_WORK);
         let count = CLOSURE_WORK / (builder.terms.len() * builder.pieces).max(1);
         let words = builder.conjugates(&builder.results, count);
@@ -92,7 +103,12 @@ impl Commutators {
 }
 
 impl<'a> Builder<'a> {
-    fn new(reduced: &'a ReducedPuzzle, terms: &[Transformation], pieces: usize) -> Self {
+    fn new(
+        reduced: &'a ReducedPuzzle,
+        terms: &[Transformation],
+        pieces: usize,
+        bytes: usize,
+    ) -> Self {
         let all: FxHashSet<&Transformation> = terms.iter().collect();
         let two_way = terms.iter().enumerate().filter_map(|(number, term)| {
             let inverse = Some(term.inverse()).filter(|inverse| all.contains(inverse))?;
@@ -109,6 +125,7 @@ impl<'a> Builder<'a> {
             component_of,
             fronts: vec![BTreeMap::new(); reduced.components.len()],
             pieces,
+            bytes,
             results: Vec::new(),
             lengths: FxHashMap::default(),
         }
@@ -179,7 +196,8 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        if (1..=self.pieces).contains(&pieces) && self.results.len() < MAX_WORDS {
+        if (1..=self.pieces).contains(&pieces) && self.results.len() < self.most_words(self.pieces)
+        {
             let known = self.lengths.entry(word.does.clone()).or_insert(usize::MAX);
             if word.length < *known {
                 *known = word.length;
@@ -188,9 +206,14 @@ impl<'a> Builder<'a> {
         }
     }
 
+    fn most_words(&self, pieces: usize) -> usize {
+        MAX_WORDS.min(self.bytes / (WORD_BYTES + pieces * PIECE_BYTES))
+    }
+
     /// The shortest `count` of `seeds` and their conjugates, in order of length.
     fn conjugates(&self, seeds: &[Word], count: usize) -> Vec<Word> {
-        let count = count.min(MAX_WORDS);
+        let pieces = seeds.iter().map(|word| word.does.len()).max().unwrap_or(0);
+        let count = count.min(self.most_words(pieces));
         let mut waiting: BTreeMap<usize, Vec<Word>> = BTreeMap::new();
         let mut lengths: FxHashMap<Sparse, usize> = FxHashMap::default();
         seeds.iter().for_each(|seed| waiting.entry(seed.length).or_default().push(seed.clone()));

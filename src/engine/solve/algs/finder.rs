@@ -141,8 +141,9 @@ impl Finder<'_> {
         let Some(pieces) = classes.iter().map(|&class| leaders[class].0.len()).max() else {
             return Vec::new();
         };
+        let bytes = usize::try_from(self.control.room()).unwrap_or(usize::MAX);
         let (coloring, found) =
-            (&self.reduced.coloring, Commutators::find(self.reduced, moves, pieces));
+            (&self.reduced.coloring, Commutators::find(self.reduced, moves, pieces, bytes));
         let mut best = vec![None; leaders.len()];
         for word in &found.words {
             if let Some(effect) = self.effects.find(&Changes::of(coloring, &word.does)) {

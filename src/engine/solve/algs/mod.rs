@@ -123,6 +123,8 @@ pub fn find_algs(
         return Ok(Algs { max_pieces, cut_at, ..Algs::default() });
     }
 
+    // The effects are held throughout, and what one stage frees is not all free for the next.
+    let control = &control.with_room(control.room() / 2);
     let finder = Finder { puzzle, metric, reduced, terms, symmetries, effects: &effects, control };
     let findings = finder.find(&moves, &group.positions(&reduced.coloring), wanted)?;
     let (algs, missing) = finder.list(&findings)?;

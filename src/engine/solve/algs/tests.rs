@@ -69,7 +69,7 @@ fn commutators_give_every_3_cycle_of_two_disks() {
     let terms = reduced.restrict_terms(puzzle.metric("turn").unwrap().terms(&puzzle).unwrap());
     let names = terms.iter().map(|term| puzzle.write_term(&term.sequence)).collect_vec();
     let moves = terms.into_iter().map(|term| term.transformation).collect_vec();
-    let words = Commutators::find(&reduced, &moves, 3).words;
+    let words = Commutators::find(&reduced, &moves, 3, usize::MAX).words;
     assert_eq!(words.len(), 10 * 9 * 8 / 3 + 11 * 10 * 9 / 3);
     for word in words {
         let sequence = read_sequence(&puzzle, &word.form.write(&names)).unwrap();
