@@ -59,7 +59,7 @@ pub(super) fn shortest(
     let is_slow = words > 4 || !coloring.interchangeable.is_empty();
     let expansion =
         (terms.len() * if is_slow { reduced.twists.len() / 2 + 1 } else { words }) as f64;
-    let memory = MAX_BYTES.min(control.room());
+    let memory = MAX_BYTES.min(control.process_bytes() / 2).min(control.room());
     let room = memory as f64 / TreeSearch::bytes_each(words) as f64;
 
     let mut centre = around(coloring.solved.clone(), &forwards);
