@@ -35,6 +35,7 @@ mod method;
 mod notation;
 #[cfg(unix)]
 mod output;
+mod permutations;
 mod pictures;
 mod publish;
 mod scramble;

@@ -13,6 +13,7 @@ mod export;
 mod family;
 mod lines;
 mod method;
+mod permutations;
 mod picture;
 mod position;
 mod publish;
@@ -39,6 +40,7 @@ pub use export::{FileFormat, GraphOptions};
 pub(crate) use family::{Choice, Stretch, simple_near};
 pub use family::{Comparison, Family, Setting, Study};
 pub use method::{Method, MethodOptions};
+pub use permutations::Permutations;
 pub use picture::{DrawOptions, PageOptions, View};
 pub use position::{Form, Given, Position};
 pub use publish::PublishOptions;
@@ -57,6 +59,18 @@ pub use puzzengine_group::GroupTooLarge;
 /// # Ok::<(), puzzengine::Error>(())
 /// ```
 pub use puzzengine_group::laws::Law;
+///
+/// ```
+/// let (abort, puzzle) = (puzzengine::Abort::default(), puzzengine::Puzzle::load("3x3x3")?);
+/// abort.trigger();
+/// let counting = std::thread::spawn(move || {
+///     abort.watch();
+///     puzzle.count()
+/// });
+/// assert!(counting.join().is_err());
+/// # Ok::<(), puzzengine::Error>(())
+/// ```
+pub use puzzengine_model::Abort;
 ///
 /// ```
 /// use puzzengine::{AnalysisOptions, Control, Cutoff, Puzzle};

@@ -251,6 +251,20 @@ impl Position {
         }
     }
 
+    /// For each slot, its name, what the piece in it is called, and that piece's twist.
+    ///
+    /// ```
+    /// let position = puzzengine::Puzzle::load("floppy")?.position(puzzengine::Given::Scramble("R"))?;
+    /// assert_eq!(position.pieces()[0], ("FR".into(), "BR".into(), 0));
+    /// assert_eq!(position.pieces()[4], ("R".into(), "R".into(), 1));
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn pieces(&self) -> Vec<(String, String, u32)> {
+        let puzzle = self.shown_on();
+        let pieces = puzzle.slot_names.iter().zip(puzzle.hold(&self.held).pieces);
+        pieces.map(|(slot, it)| (slot.clone(), puzzle.word_for(it.kind).into(), it.twist)).collect()
+    }
+
     /// The same position as one of `puzzle`, which may be another member of the family or another
     /// reading of the file.
     pub(super) fn on(&self, puzzle: &Puzzle) -> Result<Cow<'_, Self>, Error> {

@@ -10,7 +10,7 @@ use puzzengine_group::{GroupTooLarge, WithGroup, check_size};
 use puzzengine_model as model;
 use puzzengine_model::{Frame, Metric};
 
-use crate::interop::{Legend, Opened, open};
+use crate::interop::{Legend, Listing, Opened, open};
 use crate::language::{Advice, Disk, built_in_names, parse_text, read_terms, suggest};
 use crate::{Diagnostic, Error, ReadError, Value};
 
@@ -35,10 +35,35 @@ pub(super) struct Definition {
     /// The text of [`Puzzle::with_moves`].
     pub moves: Option<String>,
     pub legend: Legend,
+    /// For a puzzle from permutations.
+    pub listing: Option<Arc<Listing>>,
     pub warnings: Vec<Diagnostic>,
     files: Vec<PathBuf>,
     whole_parameters: Vec<(String, i64)>,
     fallback: OnceLock<Option<Puzzle>>,
+}
+
+impl Definition {
+    pub(super) fn new(
+        declared: Arc<model::Puzzle>,
+        legend: Legend,
+        warnings: Vec<Diagnostic>,
+        files: Vec<PathBuf>,
+    ) -> Self {
+        let whole =
+            declared.parameters.iter().filter_map(|(name, it)| Some((name.clone(), it.whole()?)));
+        Self {
+            whole_parameters: whole.collect(),
+            played: Arc::clone(&declared),
+            declared,
+            moves: None,
+            legend,
+            listing: None,
+            warnings,
+            files,
+            fallback: OnceLock::new(),
+        }
+    }
 }
 
 impl Puzzle {
@@ -103,7 +128,20 @@ impl Puzzle {
     /// # Ok::<(), puzzengine::Error>(())
     /// ```
     pub fn parse_with(text: &str, parameters: &[(&str, i64)]) -> Result<Self, ReadError> {
-        parse_text(text, &whole(parameters), Advice::Wanted).map(Self::parsed)
+        Self::parse_member(text, &whole(parameters))
+    }
+
+    /// [`Self::parse_with`], where a value may be a decimal too.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let text = "parameter d = 0.2\nsolid octahedron\ncut faces depth [d]";
+    /// let values = [("d".to_owned(), Value::Decimal(0.4))];
+    /// assert_eq!(Puzzle::parse_member(text, &values)?.values(), values);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn parse_member(text: &str, values: &[(String, Value)]) -> Result<Self, ReadError> {
+        parse_text(text, values, Advice::Wanted).map(Self::parsed)
     }
 
     /// The names of the built-in puzzles.
@@ -277,19 +315,7 @@ impl Puzzle {
         warnings: Vec<Diagnostic>,
         files: Vec<PathBuf>,
     ) -> Self {
-        let (played, fallback) = (Arc::clone(&declared), OnceLock::new());
-        let whole =
-            declared.parameters.iter().filter_map(|(name, it)| Some((name.clone(), it.whole()?)));
-        Self(Arc::new(Definition {
-            whole_parameters: whole.collect(),
-            declared,
-            played,
-            moves: None,
-            legend,
-            warnings,
-            files,
-            fallback,
-        }))
+        Self(Arc::new(Definition::new(declared, legend, warnings, files)))
     }
 
     /// The puzzle with `played` in place of what searches work on.

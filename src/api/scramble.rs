@@ -37,7 +37,7 @@ pub struct ScrambleOptions {
     pub min_distance: usize,
     /// The only slots that may differ from the solved position, such as `edges except UF`.
     pub only: Option<String>,
-    /// Its limits hold for the scrambler's whole life.
+    /// Its limits hold until [`Scrambler::set_control`] replaces them.
     pub control: Control,
 }
 
@@ -128,6 +128,23 @@ impl Scrambler {
             }));
         }
         Ok(scrambles)
+    }
+
+    /// Replaces the options' control, as after it was cancelled. The tables stay.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let options = ScrambleOptions::default();
+    /// let mut scrambler = Puzzle::load("floppy")?.scrambler(&options)?;
+    /// options.control.cancel();
+    /// assert!(scrambler.draw(1).is_err());
+    /// scrambler.set_control(Control::default());
+    /// assert!(scrambler.draw(1).is_ok());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn set_control(&mut self, control: Control) {
+        self.source.set_control(control.clone());
+        self.control = control;
     }
 }
 

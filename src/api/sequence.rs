@@ -45,6 +45,28 @@ impl Puzzle {
             Ok(Sequence { puzzle: member.clone(), moves: read_sequence(&member.0.declared, text)? })
         })
     }
+
+    /// The terms of the metric of this name, or else of the first. A term is a sequence that the
+    /// metric counts as one step. Those that a definition lists come as it lists them.
+    ///
+    /// ```
+    /// let terms = puzzengine::Puzzle::load("3x3x3")?.with_moves("U R")?.terms(None)?;
+    /// assert_eq!(terms.iter().map(|it| it.to_string()).collect::<Vec<_>>(), ["U", "U'", "U2", "R", "R'", "R2"]);
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn terms(&self, metric: Option<&str>) -> Result<Vec<Sequence>, Error> {
+        let (played, metric) = (self.model(), self.chosen_metric(&metric.map(Into::into))?);
+        let terms = match metric.rule.list() {
+            Some(listed) => listed.into_iter().map(|(term, _)| term.clone()).collect_vec(),
+            None => metric.terms(played)?.into_iter().map(|it| it.sequence).collect(),
+        };
+        let term = |moves: model::Sequence| match self.0.moves {
+            None => Ok(Sequence { puzzle: self.clone(), moves }),
+            // The chosen moves have numbers of their own.
+            Some(_) => self.sequence(&played.write_sequence(&moves)),
+        };
+        terms.into_iter().map(term).collect()
+    }
 }
 
 impl Sequence {
@@ -58,6 +80,17 @@ impl Sequence {
     /// ```
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
+    }
+
+    /// Each power of a move in it, as a sequence of its own.
+    ///
+    /// ```
+    /// let sequence = puzzengine::Puzzle::load("3x3x3")?.sequence("[R2, U]")?;
+    /// assert_eq!(sequence.powers().map(|it| it.to_string()).collect::<Vec<_>>(), ["R2", "U", "R2", "U'"]);
+    /// # Ok::<(), puzzengine::Error>(())
+    /// ```
+    pub fn powers(&self) -> impl ExactSizeIterator<Item = Self> {
+        self.moves.powers.iter().map(|&it| Self { puzzle: self.puzzle.clone(), moves: it.into() })
     }
 
     /// The sequence that undoes it.

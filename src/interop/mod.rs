@@ -23,7 +23,7 @@ pub(crate) use export::Refusal;
 pub(crate) use gap::to_gap;
 pub use graph::Graph;
 pub(crate) use import::{
-    Demands, Legend, Scramble, Target, has_foreign_ending, is_scramble_file, placed,
+    Demands, Legend, Listing, Scramble, Target, has_foreign_ending, is_scramble_file, placed,
     read_scrambles, read_target,
 };
 pub(crate) use kpuzzle::to_kpuzzle;

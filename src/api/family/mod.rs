@@ -105,6 +105,18 @@ impl Family {
         self.members.iter().map(move |(values, _)| (&values[..], read(values)))
     }
 
+    /// Each member's values for the settings, with no member read.
+    ///
+    /// ```
+    /// # use puzzengine::*;
+    /// let family = Family::load("pancakes", &["n=4..5".parse()?], &Control::default())?;
+    /// assert_eq!(family.choices().last(), Some(&[("n".to_owned(), Value::Whole(5))][..]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn choices(&self) -> impl Iterator<Item = &[(String, Value)]> {
+        self.members.iter().map(|(values, _)| &values[..])
+    }
+
     /// Has `check` called with each member's values before it is read. Its error stands in for the member.
     ///
     /// ```

@@ -33,6 +33,17 @@ pub(super) enum Values {
 }
 
 impl Setting {
+    /// The parameter `name`, with each of `values`.
+    ///
+    /// ```
+    /// use puzzengine::{Setting, Value};
+    ///
+    /// assert_eq!(Setting::listed("n", [4, 6].map(Value::Whole)).to_string(), "n=4,6");
+    /// ```
+    pub fn listed(name: &str, values: impl IntoIterator<Item = Value>) -> Self {
+        Self { name: name.into(), values: Values::Listed(values.into_iter().collect()) }
+    }
+
     /// The parameter's name.
     ///
     /// ```

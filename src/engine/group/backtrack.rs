@@ -102,6 +102,7 @@ impl<'a> Backtrack<'a> {
         choice: usize,
         remember: bool,
     ) -> Option<Transformation> {
+        puzzengine_model::control::unwind_if_aborted();
         let next = self.steps.take(depth, position, choice);
         let descent =
             (remember && !self.failures[depth].is_empty()).then(|| self.descend(depth + 1, &next));

@@ -83,6 +83,7 @@ impl Group {
             if rest.is_one() {
                 break;
             }
+            puzzengine_model::control::unwind_if_aborted();
             let mut exponent = 0;
             while !rest.is_zero() && (&rest % candidate).is_zero() {
                 rest /= candidate;

@@ -38,7 +38,7 @@ pub use choice::{Choice, Open, TooManyReadings};
 pub use coloring::Coloring;
 pub use components::{Component, components};
 pub use compound::Compound;
-pub use control::{Activity, Control, Event, Stop};
+pub use control::{Abort, Activity, Control, Event, Stop};
 pub use definition::{Label, LeftOutTurn, Move, Orbit, PieceKind, Puzzle};
 pub use frame::{Anchor, Frame, Grips, TooManyGrips};
 pub use guard::Guard;

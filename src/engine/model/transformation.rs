@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use crate::Slot;
+use crate::control::unwind_if_aborted;
 
 /// For each slot, the number of orientations that a piece has there.
 pub type Twists = Arc<[u32]>;
@@ -67,6 +68,8 @@ impl Transformation {
 
     /// This transformation, followed by `next`.
     pub fn then(&self, next: &Self) -> Self {
+        // Nearly all long work on a group comes by here.
+        unwind_if_aborted();
         let next = next.arrivals();
         let arrivals = self.arrivals.iter().zip(self.twists.iter()).map(move |(first, &count)| {
             let second = next[first.slot.index()];

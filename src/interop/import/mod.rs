@@ -1,4 +1,4 @@
-//! Reads the definitions of twsearch, ksolve+, ksolve++, cubing.js and GAP.
+//! Reads the definitions of twsearch, ksolve+, ksolve++, cubing.js and GAP, and lists of permutations.
 //!
 //! `ksolve` and `kpuzzle` each read a text into a `Draft`, which then becomes a puzzle. As in the
 //! `.puz` language, reading goes on after an error.
@@ -14,10 +14,13 @@ mod json;
 mod kpuzzle;
 mod ksolve;
 mod legend;
+mod lists;
 mod move_names;
 mod moves;
 mod naming;
 mod patterns;
+mod pieces;
+mod points;
 mod positions;
 mod recipes;
 mod rules;
@@ -39,6 +42,7 @@ use crate::language::{Diagnostic, Diagnostics, ReadError, Source};
 pub(crate) use file::has_foreign_ending;
 pub(super) use file::{read_foreign, recognise};
 pub(crate) use legend::Legend;
+pub(crate) use lists::Listing;
 pub(crate) use patterns::{Target, read_target};
 pub(crate) use scrambles::{Demands, Scramble, is_scramble_file, placed, read_scrambles};
 

@@ -35,6 +35,7 @@ impl Budget {
 
     /// `None` if there are not so many left. Then none are taken.
     fn spend(&self, steps: usize) -> Option<()> {
+        puzzengine_model::control::unwind_if_aborted();
         self.0.set(self.0.get().checked_sub(steps as u64)?);
         Some(())
     }

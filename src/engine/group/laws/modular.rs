@@ -9,6 +9,7 @@ pub(super) struct WorkLimit(pub u64);
 impl WorkLimit {
     /// Takes `steps`, or gives `None` if there are not that many.
     pub(super) fn spend(&mut self, steps: usize) -> Option<()> {
+        puzzengine_model::control::unwind_if_aborted();
         self.0 = self.0.checked_sub(steps as u64)?;
         Some(())
     }

@@ -1,5 +1,6 @@
 //! How a caller limits, watches and stops long work.
 
+mod abort;
 mod cgroup;
 mod event;
 mod machine;
@@ -10,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+pub use abort::{Abort, unwind_if_aborted};
 pub use event::{Activity, Event};
 pub use machine::{base_bytes, limit_for, planned_memory};
 

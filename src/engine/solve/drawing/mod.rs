@@ -136,6 +136,10 @@ impl Scrambler {
         })
     }
 
+    pub fn set_control(&mut self, control: Control) {
+        self.control = control;
+    }
+
     /// What comes does not depend on how many are drawn at a time.
     pub fn draw(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Drawn>, SolveError> {
         if self.judge.is_none() {

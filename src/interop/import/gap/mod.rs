@@ -1,6 +1,5 @@
 //! Reads a file of generators for GAP: permutations of points, and perhaps sets of identical points.
 
-mod pieces;
 mod script;
 mod tokens;
 mod values;
@@ -9,22 +8,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use puzzengine_model::{
-    Arrival, Move, MoveId, NamedSequence, Orbit, Phrase, Power, Puzzle, Slot, Transformation,
-};
+use puzzengine_model::{Move, MoveId, NamedSequence, Phrase, Power, Puzzle};
 
 use super::legend::{Legend, Seen};
-use crate::interop::names::make_distinct;
-use crate::language::limits::{MAX_SLOT_MOVES, MAX_SLOTS, MAX_TWISTS};
-use crate::language::{Diagnostic, Diagnostics, Source, Span, in_letters, likenesses};
-use pieces::{Pieces, find_pieces};
+use super::pieces::Pieces;
+use super::points::{MAX_GENERATORS, Points, check_size, has_letter, looks, move_names};
+use crate::language::limits::MAX_SLOT_MOVES;
+use crate::language::{Diagnostic, Diagnostics, Source, Span};
 use script::Script;
 use values::{Content, Item, Permutation};
 
 pub(super) use tokens::starts_like_gap;
-
-const MAX_POINTS: usize = 1 << 20;
-const MAX_GENERATORS: usize = 10_000;
 
 /// What a file says of its puzzle.
 struct Generators {
@@ -47,15 +41,11 @@ pub(super) fn read(
         Generators::of(&Script::run(source)?, &source.whole().first_character(), diagnostics)?;
     let Generators { all, sets, place, .. } = &generators;
     let points = all.iter().flat_map(|(_, it)| it.keys().copied()).unique().sorted().collect_vec();
-    let past =
-        |what: String| Diagnostic::error(place, format!("the group is past the limit of {what}"));
+    let placed = |message: String| Diagnostic::error(place, message);
     if points.is_empty() {
         return Err(Diagnostic::error(place, "no generator moves a point").with_hint(USAGE));
-    } else if points.len() > MAX_POINTS || points.len() * all.len() > MAX_SLOT_MOVES {
-        return Err(past(format!(
-            "{MAX_POINTS} points, or {MAX_SLOT_MOVES} for points times generators"
-        )));
     }
+    check_size(points.len(), all.len()).map_err(placed)?;
     let numbers: HashMap<u32, usize> = points.iter().copied().zip(0..).collect();
     let images = all.iter().map(|(_, permutation)| {
         let mut images = (0..points.len() as u32).collect_vec();
@@ -63,21 +53,12 @@ pub(super) fn read(
         images
     });
     let images = images.collect_vec();
-    let orbits = find_pieces(&images, MAX_TWISTS as usize);
-    if orbits.iter().map(Pieces::count).sum::<usize>() > MAX_SLOTS {
-        return Err(past(format!("{MAX_SLOTS} pieces")));
-    }
-    let title = generators.title.as_deref().unwrap_or(stem).replace(char::is_control, " ");
-    let (mut puzzle, places) = with_slots(title, &orbits, &points);
-    let firsts =
-        orbits.iter().flat_map(|orbit| orbit.each().map(|piece| piece[0][0])).collect_vec();
-    let names = move_names(all);
-    let effects = images.iter().zip(&names).map(|(images, name)| {
-        let arrivals = firsts.iter().map(|&first| places[images[first as usize] as usize]);
-        Move {
-            name: name.clone(),
-            transformation: Transformation::new(&puzzle.twists, arrivals.collect()),
-        }
+    let points = Points::new(points, &images).map_err(placed)?;
+    let mut puzzle = points.puzzle(generators.title.as_deref().unwrap_or(stem));
+    let names = move_names((1..).zip(all.iter().map(|(written, _)| bare_name(written))));
+    let effects = images.iter().zip(&names).map(|(images, name)| Move {
+        name: name.clone(),
+        transformation: points.transformation(&puzzle.twists, images),
     });
     puzzle.moves = effects.collect();
     puzzle.rotations = puzzle.moves.split_off(generators.moves);
@@ -89,8 +70,8 @@ pub(super) fn read(
         let written = written.clone().filter(|it| it.starts_with("M_") && !names.contains(it));
         puzzle.notation.aliases.extend(written.map(|name| NamedSequence { name, phrase }));
     }
-    let set_of = |point: u32| sets.get(&points[point as usize]).copied();
-    let solved = orbits.iter().flat_map(|orbit| looks(orbit, set_of)).collect();
+    let set_of = |point: u32| sets.get(&points.labels[point as usize]).copied();
+    let solved = points.orbits.iter().flat_map(|orbit| looks_by_sets(orbit, set_of)).collect();
     (puzzle.kinds, puzzle.coloring) =
         Legend { solved, first: 1, ..Legend::default() }.coloring(&puzzle);
     puzzle.settle_frame(None);
@@ -99,60 +80,20 @@ pub(super) fn read(
 
 const USAGE: &str = "give the moves as in `A := (1,2,3); B := (3,4); Gen := [A, B];`";
 
-/// A slot is called by its first point, and its other points are aliases. Also returns each point's
-/// slot and twist.
-fn with_slots(title: String, orbits: &[Pieces], points: &[u32]) -> (Puzzle, Vec<Arrival>) {
-    let mut places = vec![Arrival { slot: Slot::new(0), twist: 0 }; points.len()];
-    let (mut list, mut names, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
-    for (nth, orbit) in orbits.iter().enumerate() {
-        let slot_range = names.len()..names.len() + orbit.count();
-        list.push(Orbit { name: in_letters(nth + 1), twists: orbit.twists as u32, slot_range });
-        for piece in orbit.each() {
-            let slot = Slot::new(names.len());
-            names.push(points[piece[0][0] as usize].to_string());
-            for (twist, &point) in piece
-                .iter()
-                .enumerate()
-                .flat_map(|(twist, all)| all.iter().map(move |it| (twist, it)))
-            {
-                places[point as usize] = Arrival { slot, twist: twist as u32 };
-                aliases.extend(
-                    (point != piece[0][0])
-                        .then(|| (points[point as usize].to_string(), (slot, twist))),
-                );
-            }
-        }
-    }
-    let mut puzzle = Puzzle::new(title, list, names);
-    puzzle.notation.slots = aliases;
-    (puzzle, places)
-}
-
 /// A point in no set is like no other, unless each piece has just one point in a set. Then that
 /// point stands for its piece, as cubing.js writes it.
-fn looks(orbit: &Pieces, set_of: impl Fn(u32) -> Option<usize>) -> Vec<Seen> {
+fn looks_by_sets(orbit: &Pieces, set_of: impl Fn(u32) -> Option<usize>) -> Vec<Seen> {
     let listed =
         |piece: &[Vec<u32>]| piece.iter().flatten().filter(|&&it| set_of(it).is_some()).count();
     let are_whole = orbit.each().all(|piece| listed(piece) == 1);
-    let color = |&point: &u32| set_of(point).ok_or((!are_whole).then_some(point));
-    let colors = orbit
-        .each()
-        .map(|piece| piece.iter().map(|it| it.iter().map(color).collect_vec()).collect_vec());
-    let found = likenesses(&colors.collect_vec()).into_iter();
-    found.map(|it| Seen { label: it.first as i64, twist: it.twist, shown: it.shown }).collect()
+    let color = |point: u32| set_of(point).ok_or((!are_whole).then_some(point));
+    looks(orbit.each().map(|piece| (piece, color)))
 }
 
-/// The variables' names without the `M_` that cubing.js and CayleyPy put first, and else `g1`, `g2`.
-fn move_names(all: &[(Option<String>, Permutation)]) -> Vec<String> {
-    let is_plain =
-        |c: char| !(c.is_whitespace() || c.is_control() || "'’′^,:*#\"()[]{}".contains(c));
-    let name = |(nth, (written, _)): (usize, &(Option<String>, _))| {
-        let written = written.as_deref().unwrap_or_default();
-        let has_letter = |it: &&str| it.contains(|c: char| !c.is_ascii_digit());
-        let bare = [written.trim_start_matches("M_"), written].into_iter().find(has_letter);
-        bare.map_or(format!("g{}", nth + 1), |it| crate::interop::names::respell(it, is_plain))
-    };
-    make_distinct(all.iter().enumerate().map(name).collect(), str::is_empty)
+/// A variable's name without the `M_` that cubing.js and CayleyPy put first.
+fn bare_name(written: &Option<String>) -> &str {
+    let written = written.as_deref().unwrap_or_default();
+    Some(written.trim_start_matches("M_")).filter(|it| has_letter(it)).unwrap_or(written)
 }
 
 impl Generators {
