@@ -18,7 +18,8 @@ from typing import Any, NamedTuple
 from puzzengine import Analysis, load
 
 RUNS = 9
-BATCH = 1000
+# The positions that are solved, for each puzzle.
+BATCHES = {"dualcircle": 1000, "3x3x3": 1000, "2x2x2": 100_000}
 
 
 class Case(NamedTuple):
@@ -59,12 +60,11 @@ CASES = [
     _tables("dualcircle", lambda: load("dualcircle").analyze()),
     _tables("pancakes --set n=12", lambda: load("pancakes", n=12).analyze()),
     _tables("turnstile --metric turn", lambda: load("turnstile").analyze("turn")),
-    _batch("dualcircle"),
-    _batch("3x3x3"),
+    *map(_batch, BATCHES),
     Case(
-        f"scramble turnstile --seed 1 --count {BATCH}",
+        "scramble turnstile --seed 1 --count 1000",
         lambda found: [each["scramble"] for each in found["scrambles"]],
-        lambda: list(map(str, load("turnstile").scrambler(seed=1).draw(BATCH))),
+        lambda: list(map(str, load("turnstile").scrambler(seed=1).draw(1000))),
     ),
     Case(
         "algs turnstile",
@@ -84,8 +84,8 @@ def timed(command: list[str]) -> tuple[float, Any]:
 
 def compare(binary: str, script: str) -> None:
     """Print a row for each case."""
-    for name in ["dualcircle", "3x3x3"]:
-        scrambles = load(name).scrambler(seed=1).draw(BATCH)
+    for name, count in BATCHES.items():
+        scrambles = load(name).scrambler(seed=1).draw(count)
         Path(f"{name}.txt").write_text("".join(f"{each.position}\n" for each in scrambles))
     print("| Command | Its time | The call | Ratio |\n| --- | ---: | ---: | ---: |")
     for nth, case in enumerate(CASES):

@@ -30,7 +30,7 @@ mod _native {
     #[pymodule_export]
     use crate::puzzle::Puzzle;
     #[pymodule_export]
-    use crate::report::{Report, markdown_as_html};
+    use crate::report::Report;
     #[pymodule_export]
     use crate::solving::{Scrambler, Solver};
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use puzzengine::{Batch, Error, ScrambleOptions, SolveOptions};
+use puzzengine::{Answer, Batch, Error, ScrambleOptions, SolveOptions};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
@@ -47,6 +47,11 @@ impl Solving {
     }
 }
 
+/// The first solution comes apart, since most callers then need no JSON.
+fn answered(answer: Answer) -> (Option<String>, Report) {
+    (answer.solutions().first().cloned(), Report::plain(answer))
+}
+
 #[pymethods]
 impl Solver {
     #[staticmethod]
@@ -68,7 +73,7 @@ impl Solver {
             let read: Vec<_> = questions.par_iter().map(|it| it.read(&solving.puzzle)).collect();
             let positions = read.into_iter().collect::<Result<Vec<_>, _>>()?;
             let answers = solving.with(limits, |solver| solver.solve_all(&positions))?;
-            Ok(answers.into_par_iter().map(Report::plain).collect::<Vec<_>>())
+            Ok(answers.into_par_iter().map(answered).collect::<Vec<_>>())
         })
     }
 
@@ -82,7 +87,7 @@ impl Solver {
             let keep = |some: &[puzzengine::Line]| {
                 lines.extend(some.iter().cloned().map(|it| {
                     let error = it.answer.as_ref().err().map(json);
-                    (it.line, it.name, it.answer.ok().map(Report::plain), error)
+                    (it.line, it.name, it.answer.ok().map(answered), error)
                 }));
                 ControlFlow::Continue(())
             };

@@ -51,9 +51,19 @@ def test_a_warning_points_to_the_callers_line():
         (lambda it: it.algs(time=0), puzzengine.TimeLimitError, "larger `time`"),
         (lambda _: load("3x3x3").graph(), puzzengine.LimitError, "`max_depth"),
         (lambda _: load("megaminx").method(memory="1M"), puzzengine.MemoryLimitError, "memory"),
-        (lambda _: puzzengine.cached_tables(__file__), puzzengine.StorageError, "cannot list"),
     ],
 )
 def test_each_refusal_has_its_type_and_names_its_cause(call, kind, text):
     with pytest.raises(kind, match=text):
         call(load("floppy"))
+
+
+def test_a_file_that_cannot_be_written_is_a_storage_error():
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, before[1]))
+    try:
+        with pytest.raises(puzzengine.StorageError, match="kept"):
+            load("pancakes", n=9).analyze(checkpoint="kept")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)

@@ -32,6 +32,7 @@ def test_positions_show_their_pictures():
     values = [puzzle, puzzle.solved().draw(), scramble.position, scramble]
     pictures = [shown(value)["image/svg+xml"] for value in values]
     assert all(ElementTree.fromstring(it).tag.endswith("svg") for it in pictures)
+    assert int(ElementTree.fromstring(pictures[0]).attrib["width"]) <= 480
     assert pictures[0] == pictures[1] != pictures[2] == pictures[3]
 
 
@@ -47,9 +48,10 @@ def test_results_show_their_tables_or_their_text():
 
 def test_a_users_text_stays_text():
     title = "<script>x</script> <b>$a$ | [l](u)"
-    puzzle = parse(f'include "floppy"\npuzzle "{title}"\nstage "{title}" = orient {{ edges }}')
-    for value in [puzzle.analyze(), puzzle.cases()]:
+    named = f'puzzle "{title}"\nmetric only "{title}" = R\nstage "{title}" = orient {{ edges }}'
+    puzzle = parse(f'include "floppy"\n{named}')
+    for value in [puzzle.count(), puzzle.analyze("only"), puzzle.cases(metric="turn")]:
         markup = Markup(value)
-        assert title in markup.texts
+        assert title in "".join(markup.texts)
         assert not {"script", "b", "a"} & set(markup.tags)
-    assert Markup(puzzle.cases()).tags.count("img") == 15
+    assert Markup(puzzle.cases(metric="turn")).tags.count("img") == 15

@@ -16,7 +16,6 @@ __all__ = [
     "Solver",
     "built_in",
     "cached",
-    "markdown_as_html",
     "starter",
     "tidy",
 ]
@@ -25,6 +24,7 @@ _T_co = TypeVar("_T_co", covariant=True)
 _Path: TypeAlias = str | PathLike[str]
 _Given: TypeAlias = Mapping[str, object]
 _Values: TypeAlias = list[tuple[str, float]]
+_Answer: TypeAlias = tuple[str | None, Report]
 
 VERSION: str
 
@@ -32,7 +32,6 @@ def built_in() -> list[str]: ...
 def starter(title: str) -> str: ...
 def tidy(text: str) -> str: ...
 def cached(folder: _Path | None, clear: bool) -> Report: ...
-def markdown_as_html(markdown: str) -> str: ...
 
 @final
 class Control:
@@ -57,6 +56,7 @@ class Report:
     @property
     def formats(self) -> list[str]: ...
     def write(self, format: str) -> str: ...
+    def markup(self) -> str | None: ...
 
 @final
 class Position:
@@ -128,10 +128,10 @@ class Puzzle:
 class Solver:
     @staticmethod
     def start(puzzle: Puzzle, control: Control, given: _Given) -> Job[Solver]: ...
-    def solve(self, control: Control, questions: list[Position | str]) -> Job[list[Report]]: ...
+    def solve(self, control: Control, questions: list[Position | str]) -> Job[list[_Answer]]: ...
     def solve_file(
         self, control: Control, path: _Path, form_name: str
-    ) -> Job[list[tuple[int, str | None, Report | None, str | None]]]: ...
+    ) -> Job[list[tuple[int, str | None, _Answer | None, str | None]]]: ...
 
 @final
 class Scrambler:

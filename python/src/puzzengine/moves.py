@@ -30,15 +30,22 @@ class _OfPuzzle:
     """Something that never changes, and that is read from its text when it is first used."""
 
     _home: Puzzle
+    _inner: Any
+
+    @cached_property
+    def _text(self) -> str:
+        return str(self._inner.text())
 
     @classmethod
     def _written(cls, puzzle: Puzzle, text: str) -> Self:
-        return cls._with(puzzle, _text=text)
+        made = object.__new__(cls)
+        made._home, made._text = puzzle, text
+        return made
 
     @classmethod
-    def _with(cls, puzzle: Puzzle, **known: object) -> Self:
+    def _with(cls, puzzle: Puzzle, inner: object) -> Self:
         made = object.__new__(cls)
-        vars(made).update(known, _home=puzzle)
+        made._home, made._inner = puzzle, inner
         return made
 
     def __init__(self, *_: object) -> None:
@@ -50,6 +57,9 @@ class _OfPuzzle:
 
     def __deepcopy__(self, _: object) -> Self:
         return self
+
+    def __str__(self) -> str:
+        return self._text
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {str(self)!r}>"
@@ -70,10 +80,6 @@ class Position(_OfPuzzle):
     """
 
     @cached_property
-    def _text(self) -> str:
-        return self._inner.text()
-
-    @cached_property
     def _inner(self) -> _native.Position:
         return self._home._inner.position(self._text, "position")
 
@@ -86,9 +92,7 @@ class Position(_OfPuzzle):
 
     def apply(self, moves: Sequence | str) -> Position:
         """Return what `moves` make of it. If a rule blocks one, that is an `InputError`."""
-        return Position._with(
-            self._home, _inner=self._inner.apply(self._home.sequence(moves)._inner)
-        )
+        return Position._with(self._home, self._inner.apply(self._home.sequence(moves)._inner))
 
     def is_solved(self) -> bool:
         """Return whether it is solved, in whichever way the puzzle is held."""
@@ -119,9 +123,6 @@ class Position(_OfPuzzle):
         """Return its text with each piece in its color, for a terminal."""
         return self._inner.highlighted()
 
-    def __str__(self) -> str:
-        return self._text
-
     def __eq__(self, other: object) -> bool:
         return self._inner == other._inner if isinstance(other, Position) else NotImplemented
 
@@ -129,7 +130,7 @@ class Position(_OfPuzzle):
         return hash(self._inner)
 
     def _repr_svg_(self) -> str:
-        return str(self.draw())
+        return self.draw()._repr_svg_()
 
 
 def _puzzle_of(position: Position) -> _native.Puzzle:
@@ -144,10 +145,6 @@ class Sequence(_OfPuzzle):
     """
 
     @cached_property
-    def _text(self) -> str:
-        return self._inner.text()
-
-    @cached_property
     def _inner(self) -> _native.Sequence:
         return self._home._inner.sequence(self._text)
 
@@ -156,7 +153,7 @@ class Sequence(_OfPuzzle):
         return self._inner.powers()
 
     def _like(self, inner: _native.Sequence) -> Sequence:
-        return Sequence._with(self._home, _inner=inner)
+        return Sequence._with(self._home, inner)
 
     def _joined(self, parts: list[_native.Sequence]) -> _native.Sequence:
         if len(parts) < 2:
@@ -188,9 +185,6 @@ class Sequence(_OfPuzzle):
         """Return its cycles, its order and its lengths in some metrics, or in the default ones."""
         report = run(lambda control: self._inner.explain(control, listed(metrics)))
         return read(Explanation, json.loads(report.json), self._home, report)
-
-    def __str__(self) -> str:
-        return self._text
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):

@@ -142,11 +142,11 @@ class Puzzle:
         """Read a KPuzzle pattern's file, and return the puzzle and the `target` to solve with."""
         inner, target = run(lambda control: self._inner.aimed_at(control, pattern))
         puzzle = Puzzle(partial(_aimed, self, Path(pattern).absolute()))._checked(inner)
-        return puzzle, target and Position._with(puzzle, _inner=target)
+        return puzzle, target and Position._with(puzzle, target)
 
     def solved(self) -> Position:
         """Return the first solved position."""
-        return Position._with(self, _inner=self._inner.solved())
+        return Position._with(self, self._inner.solved())
 
     def position(self, given: PositionLike, *, form: Form = "any") -> Position:
         """Read a position.
@@ -162,23 +162,23 @@ class Puzzle:
         if isinstance(given, Sequence):
             return self.solved().apply(given)
         if isinstance(given, str):
-            return Position._with(self, _inner=self._inner.position(given, form))
+            return Position._with(self, self._inner.position(given, form))
         entries = plain_list(given)
         for entry in entries if self._colors else []:
             if entry not in self._colors:
                 raise InputError(f"the goal has no entry {entry!r}")
         numbers = [self._colors.get(entry, 0) for entry in entries]
-        return Position._with(self, _inner=self._inner.position_of_list(numbers))
+        return Position._with(self, self._inner.position_of_list(numbers))
 
     def sequence(self, moves: Sequence | str) -> Sequence:
         """Read a sequence such as "R U' [R, U]2"."""
         if isinstance(moves, Sequence):
             return moves
-        return Sequence._with(self, _inner=self._inner.sequence(moves))
+        return Sequence._with(self, self._inner.sequence(moves))
 
     def terms(self, metric: str | None = None) -> list[Sequence]:
         """Return the sequences that a metric, or the first, counts as one step."""
-        return [Sequence._with(self, _inner=term) for term in self._inner.terms(metric)]
+        return [Sequence._with(self, term) for term in self._inner.terms(metric)]
 
     def count(self, *, brief: bool = False, **limits: Unpack[Limits]) -> Count:
         """Count the positions and derive the laws.

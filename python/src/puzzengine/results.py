@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from xml.etree import ElementTree
 
 from . import _native
 from .errors import InputError
@@ -19,17 +20,15 @@ T = TypeVar("T")
 Format = Literal["text", "json", "csv", "markdown", "html"]
 FilePath = str | os.PathLike[str]
 
+_MAX_SHOWN_PIXELS = 480
+
 
 @dataclasses.dataclass(frozen=True)
 class Written:
     """A report whose formats are all written out, as a pickle holds it."""
 
     texts: dict[str, str]
-
-    @property
-    def formats(self) -> list[str]:
-        """The names of those formats."""
-        return list(self.texts)
+    shown: str | None
 
     @property
     def json(self) -> str:
@@ -39,15 +38,19 @@ class Written:
     def write(self, format: str) -> str:
         """Return the report in one format."""
         if format not in self.texts:
-            raise InputError(f'`format` cannot be "{format}" here; choose from {self.formats}')
+            raise InputError(f'`format` cannot be "{format}" here; choose from {list(self.texts)}')
         return self.texts[format]
+
+    def markup(self) -> str | None:
+        """Return the HTML for a notebook, unless it is only text."""
+        return self.shown
 
 
 Report = _native.Report | Written
 
 
 def _written_out(report: _native.Report) -> Any:
-    return Written, ({format: report.write(format) for format in report.formats},)
+    return Written, ({format: report.write(format) for format in report.formats}, report.markup())
 
 
 copyreg.pickle(_native.Report, _written_out)
@@ -69,9 +72,8 @@ class Result:
         return str(self)
 
     def _repr_html_(self) -> str | None:
-        if "markdown" not in self._report.formats:
-            return None
-        return in_notebook(_native.markdown_as_html(self.report("markdown")))
+        markup = self._report.markup()
+        return markup and in_notebook(markup)
 
 
 def in_notebook(markup: str) -> str:
@@ -95,7 +97,16 @@ class Picture(Document):
     __slots__ = ()
 
     def _repr_svg_(self) -> str:
-        return str(self)
+        # Notebooks show an SVG at its own size, which may fill the screen.
+        picture = ElementTree.fromstring(self)
+        sides = {side: float(picture.attrib[side]) for side in ("width", "height")}
+        scale = min(1, _MAX_SHOWN_PIXELS / max(sides.values()))
+        shown = str(self)
+        for side, pixels in sides.items():
+            shown = shown.replace(
+                f' {side}="{picture.attrib[side]}"', f' {side}="{scale * pixels:.0f}"', 1
+            )
+        return shown
 
 
 class Page(Document):

@@ -34,8 +34,8 @@ class StageSolution:
 class Answer(Result):
     """Solutions, or why none is given. It is true if it has one. Each has been replayed."""
 
-    def __init__(self, report: Report, puzzle: Puzzle) -> None:
-        self._report, self._puzzle = report, puzzle
+    def __init__(self, puzzle: Puzzle, first: str | None, report: Report) -> None:
+        self._puzzle, self._first, self._report = puzzle, first, report
 
     # A batch may have millions, so each is read only when it is asked about.
     @cached_property
@@ -51,9 +51,9 @@ class Answer(Result):
     @property
     def solution(self) -> Sequence:
         """The first solution. If there is none, this raises `NoSolutionError` with the reason."""
-        if not self:
+        if self._first is None:
             raise NoSolutionError(reworded(str(self)))
-        return Sequence._written(self._puzzle, self._fields["solutions"][0])
+        return Sequence._written(self._puzzle, self._first)
 
     @property
     def length(self) -> int | None:
@@ -103,7 +103,7 @@ class Answer(Result):
         return [read(StageSolution, it, self._puzzle) for it in self._fields.get("stages", [])]
 
     def __bool__(self) -> bool:
-        return bool(self._fields.get("solutions"))
+        return self._first is not None
 
 
 @dataclass(frozen=True)
@@ -145,8 +145,8 @@ class Solver:
             raise TypeError("give a list of positions, or give one to `solve`")
         puzzle = self.puzzle
         asked = [it if isinstance(it, str) else puzzle.position(it)._inner for it in positions]
-        reports = self._run(lambda control: self._inner.solve(control, asked))
-        return [Answer(report, puzzle) for report in reports]
+        answers = self._run(lambda control: self._inner.solve(control, asked))
+        return [Answer(puzzle, *answer) for answer in answers]
 
     def solve_file(self, path: FilePath, *, form: Form = "any") -> list[Line]:
         """Solve a file with a position on each line, a scramble file or a KPuzzle pattern."""
@@ -155,10 +155,10 @@ class Solver:
             Line(
                 line,
                 name,
-                report and Answer(report, self.puzzle),
+                answer and Answer(self.puzzle, *answer),
                 from_json(error) if error else None,
             )
-            for line, name, report, error in lines
+            for line, name, answer, error in lines
         ]
 
     def __repr__(self) -> str:
