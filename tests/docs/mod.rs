@@ -43,6 +43,9 @@ fn check_pages(long: bool) {
                 "{name}: Rust goes in rust.md, whose blocks are documentation tests"
             ));
         }
+        if !page.ends_with("python.md") && !page.ends_with("README.md") && text.contains("```py") {
+            faults.push(format!("{name}: Python goes in python.md, whose blocks pytest runs"));
+        }
         faults.extend(check_page(&text, long).iter().map(|fault| format!("{name}:{fault}")));
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n\n"));

@@ -37,7 +37,8 @@ class Member(Generic[Found]):
 class Comparison(Result, Generic[Found]):
     """A family's `members` side by side. One can iterate over it.
 
-    `changes` has the parameters at which a range of depths or radii gives another puzzle.
+    `changes` has the parameters at which a range of depths or radii gives another puzzle. If
+    `stop` was set, the later members are missing.
     """
 
     def __init__(

@@ -149,7 +149,10 @@ class Solver:
         return [Answer(puzzle, *answer) for answer in answers]
 
     def solve_file(self, path: FilePath, *, form: Form = "any") -> list[Line]:
-        """Solve a file with a position on each line, a scramble file or a KPuzzle pattern."""
+        """Solve a file with a position on each line, a scramble file or a KPuzzle pattern.
+
+        If `stop` is set meanwhile, the list ends early.
+        """
         lines = self._run(lambda control: self._inner.solve_file(control, path, form))
         return [
             Line(
