@@ -32,7 +32,7 @@ mod _native {
     #[pymodule_export]
     use crate::report::Report;
     #[pymodule_export]
-    use crate::solving::{Scrambler, Solver};
+    use crate::solving::{Answers, Scrambler, Solver};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

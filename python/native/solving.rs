@@ -47,9 +47,19 @@ impl Solving {
     }
 }
 
-/// The first solution comes apart, since most callers then need no JSON.
-fn answered(answer: Answer) -> (Option<String>, Report) {
-    (answer.solutions().first().cloned(), Report::plain(answer))
+/// Those of one call. Most callers want only the first solutions, so reports are made when asked for.
+#[pyclass(frozen, module = "puzzengine._native")]
+pub struct Answers(Vec<Answer>);
+
+#[pymethods]
+impl Answers {
+    fn first_solutions(&self) -> Vec<Option<&String>> {
+        self.0.iter().map(|answer| answer.solutions().first()).collect()
+    }
+
+    fn report(&self, nth: usize) -> Report {
+        Report::plain(self.0[nth].clone())
+    }
 }
 
 #[pymethods]
@@ -72,27 +82,30 @@ impl Solver {
         Job::start(control, move || {
             let read: Vec<_> = questions.par_iter().map(|it| it.read(&solving.puzzle)).collect();
             let positions = read.into_iter().collect::<Result<Vec<_>, _>>()?;
-            let answers = solving.with(limits, |solver| solver.solve_all(&positions))?;
-            Ok(answers.into_par_iter().map(answered).collect::<Vec<_>>())
+            solving.with(limits, |solver| solver.solve_all(&positions)).map(Answers)
         })
     }
 
-    /// For each position of the file, its line, its name, and its answer or else its error as JSON.
+    /// For each position of the file, its line, its name and any error as JSON. Then the others' answers.
     fn solve_file(&self, control: &Control, path: PathBuf, form_name: &str) -> PyResult<Job> {
         let (solving, limits) = (Arc::clone(&self.0), Arc::clone(&control.shared));
         let form = form(form_name)?;
         Job::start(control, move || {
-            let (mut batch, mut lines) = (Batch::open(path)?, Vec::new());
+            let (mut batch, mut lines, mut answers) = (Batch::open(path)?, Vec::new(), Vec::new());
             batch.form = form;
             let keep = |some: &[puzzengine::Line]| {
-                lines.extend(some.iter().cloned().map(|it| {
-                    let error = it.answer.as_ref().err().map(json);
-                    (it.line, it.name, it.answer.ok().map(answered), error)
-                }));
+                for each in some {
+                    lines.push((
+                        each.line,
+                        each.name.clone(),
+                        each.answer.as_ref().err().map(json),
+                    ));
+                    answers.extend(each.answer.iter().cloned());
+                }
                 ControlFlow::Continue(())
             };
             solving.with(limits, |solver| solver.solve_batch(batch, keep))?;
-            Ok(lines)
+            Ok((lines, Answers(answers)))
         })
     }
 }

@@ -90,9 +90,10 @@ def test_a_long_solution_is_not_called_shortest():
 
 
 def test_an_error_in_a_file_costs_only_its_line():
-    Path("lines.txt").write_text("R F\nQ\n\nL\n")
-    first, bad, last = load("floppy").solver().solve_file("lines.txt")
+    Path("lines.txt").write_text("R F\nQ\n\nL\n(R+1)")
+    first, bad, last, impossible = load("floppy").solver().solve_file("lines.txt")
     assert (first.answer.length, last.line, last.answer.length) == (2, 4, 1)
+    assert (impossible.answer.solvable, impossible.error) == (False, None)
     assert (bad.answer, bad.error.diagnostics[0].line) == (None, 2)
 
 

@@ -5,6 +5,7 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar, final
 
 __all__ = [
     "VERSION",
+    "Answers",
     "Control",
     "Family",
     "Job",
@@ -24,7 +25,6 @@ _T_co = TypeVar("_T_co", covariant=True)
 _Path: TypeAlias = str | PathLike[str]
 _Given: TypeAlias = Mapping[str, object]
 _Values: TypeAlias = list[tuple[str, float]]
-_Answer: TypeAlias = tuple[str | None, Report]
 
 VERSION: str
 
@@ -125,13 +125,18 @@ class Puzzle:
     def graph(self, control: Control, given: _Given) -> Job[str]: ...
 
 @final
+class Answers:
+    def first_solutions(self) -> list[str | None]: ...
+    def report(self, nth: int) -> Report: ...
+
+@final
 class Solver:
     @staticmethod
     def start(puzzle: Puzzle, control: Control, given: _Given) -> Job[Solver]: ...
-    def solve(self, control: Control, questions: list[Position | str]) -> Job[list[_Answer]]: ...
+    def solve(self, control: Control, questions: list[Position | str]) -> Job[Answers]: ...
     def solve_file(
         self, control: Control, path: _Path, form_name: str
-    ) -> Job[list[tuple[int, str | None, _Answer | None, str | None]]]: ...
+    ) -> Job[tuple[list[tuple[int, str | None, str | None]], Answers]]: ...
 
 @final
 class Scrambler:

@@ -34,10 +34,17 @@ class StageSolution:
 class Answer(Result):
     """Solutions, or why none is given. It is true if it has one. Each has been replayed."""
 
-    def __init__(self, puzzle: Puzzle, first: str | None, report: Report) -> None:
-        self._puzzle, self._first, self._report = puzzle, first, report
+    def __init__(self, puzzle: Puzzle, first: str | None, batch: _native.Answers, nth: int) -> None:
+        self._puzzle, self._first, self._batch, self._nth = puzzle, first, batch, nth
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"_puzzle": self._puzzle, "_first": self._first, "_report": self._report}
 
     # A batch may have millions, so each is read only when it is asked about.
+    @cached_property
+    def _report(self) -> Report:  # type: ignore[override]
+        return self._batch.report(self._nth)
+
     @cached_property
     def _fields(self) -> dict[str, Any]:
         fields: dict[str, Any] = json.loads(self._report.json)
@@ -145,24 +152,25 @@ class Solver:
             raise TypeError("give a list of positions, or give one to `solve`")
         puzzle = self.puzzle
         asked = [it if isinstance(it, str) else puzzle.position(it)._inner for it in positions]
-        answers = self._run(lambda control: self._inner.solve(control, asked))
-        return [Answer(puzzle, *answer) for answer in answers]
+        return self._answers(self._run(lambda control: self._inner.solve(control, asked)))
 
     def solve_file(self, path: FilePath, *, form: Form = "any") -> list[Line]:
         """Solve a file with a position on each line, a scramble file or a KPuzzle pattern.
 
         If `stop` is set meanwhile, the list ends early.
         """
-        lines = self._run(lambda control: self._inner.solve_file(control, path, form))
+        lines, batch = self._run(lambda control: self._inner.solve_file(control, path, form))
+        answers = iter(self._answers(batch))
         return [
-            Line(
-                line,
-                name,
-                answer and Answer(self.puzzle, *answer),
-                from_json(error) if error else None,
-            )
-            for line, name, answer, error in lines
+            Line(line, name, None, from_json(error))
+            if error
+            else Line(line, name, next(answers), None)
+            for line, name, error in lines
         ]
+
+    def _answers(self, batch: _native.Answers) -> list[Answer]:
+        firsts = enumerate(batch.first_solutions())
+        return [Answer(self.puzzle, first, batch, nth) for nth, first in firsts]
 
     def __repr__(self) -> str:
         return f"<Solver of {self.puzzle.title!r}>"
