@@ -47,8 +47,10 @@ impl Example<'_> {
 /// Has puzzengine read its arguments in `command`, and do nothing.
 pub fn check_flags(command: &str, folder: &Path) -> Result<(), String> {
     let words: Vec<_> = command.split(' ').collect();
-    let Some(start) = words.iter().position(|word| word.rsplit('/').next() == Some("puzzengine"))
-    else {
+    // A variable's value may name the binary without running it.
+    let is_binary =
+        |word: &&str| !word.contains('=') && word.rsplit('/').next() == Some("puzzengine");
+    let Some(start) = words.iter().position(is_binary) else {
         return Ok(());
     };
     if words[..start].iter().any(|word| ["cargo", "git", "cd", "man"].contains(word)) {
