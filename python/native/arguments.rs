@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use puzzengine::{AnalysisOptions, Cache, DiameterOptions, Engine, Error, Form, Format, Value};
+use puzzengine::{
+    AnalysisOptions, Cache, CountOptions, DiameterOptions, Engine, Error, Form, Format, Value,
+};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -76,6 +78,12 @@ pub fn cache(given: &Given) -> PyResult<Option<Cache>> {
 
 pub fn position(given: &Given, name: &str) -> PyResult<Option<puzzengine::Position>> {
     Ok(get::<Option<Py<Position>>>(given, name)?.map(|it| it.get().0.clone()))
+}
+
+pub fn count_options(limits: puzzengine::Control, brief: bool) -> CountOptions {
+    let mut options = CountOptions::default();
+    (options.brief, options.control) = (brief, limits);
+    options
 }
 
 pub fn analysis_options(control: &Control, given: &Given) -> PyResult<AnalysisOptions> {

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use puzzengine::{CountOptions, Error, Setting, Study, Value};
+use puzzengine::{Error, Setting, Study, Value};
 use pyo3::prelude::*;
 
-use crate::arguments::{Given, Number, analysis_options, get};
+use crate::arguments::{Given, Number, analysis_options, count_options, get};
 use crate::control::{Control, duration};
 use crate::job::{Job, raised};
 use crate::puzzle::studied;
@@ -88,9 +88,7 @@ impl Family {
     fn count(&self, control: &Control, given: &Given) -> PyResult<Job> {
         let brief = get(given, "brief")?;
         self.compare((control, given), move |puzzle, limits| {
-            let mut options = CountOptions::default();
-            (options.brief, options.control) = (brief, limits);
-            let count = puzzle.count_with(&options)?;
+            let count = puzzle.count_with(&count_options(limits, brief))?;
             Ok((count.clone().into(), Report::of_count(count)))
         })
     }

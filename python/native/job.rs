@@ -7,7 +7,6 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use puzzengine::{Abort, Error, ErrorKind};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyType;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::control::{Control, duration, locked};
@@ -33,7 +32,7 @@ struct Pool {
 type Conversion = Box<dyn FnOnce(Python) -> PyResult<Py<PyAny>> + Send>;
 type Outcome = (Mutex<Option<Result<Conversion, Error>>>, Condvar);
 
-#[pyclass(frozen, module = "puzzengine._native")]
+#[pyclass(frozen, generic, module = "puzzengine._native")]
 pub struct Job {
     outcome: Arc<Outcome>,
     pool: Mutex<Option<Pool>>,
@@ -114,11 +113,6 @@ impl Job {
     fn result(&self, py: Python) -> PyResult<Py<PyAny>> {
         let result = locked(&self.outcome.0).take();
         result.unwrap_or_else(|| Err(cancelled())).map_err(raised)?(py)
-    }
-
-    #[classmethod]
-    fn __class_getitem__(class: Bound<'_, PyType>, _item: Bound<'_, PyAny>) -> Py<PyType> {
-        class.unbind()
     }
 }
 

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use puzzengine::{
-    AlgsOptions, Analysis, AnalysisOptions, CasesOptions, Count, CountOptions, Error, FileFormat,
-    GraphOptions, MethodOptions, PageOptions, Permutations, PublishOptions, SampleOptions, Value,
+    AlgsOptions, Analysis, AnalysisOptions, CasesOptions, Count, Error, FileFormat, GraphOptions,
+    MethodOptions, PageOptions, Permutations, PublishOptions, SampleOptions, Value,
 };
 use pyo3::prelude::*;
 
 use crate::arguments::{
-    FORMATS, Given, Number, analysis_options, cache, chosen, diameter_options, fill, form, get,
-    position,
+    FORMATS, Given, Number, analysis_options, cache, chosen, count_options, diameter_options, fill,
+    form, get, position,
 };
 use crate::control::Control;
 use crate::job::{Job, raised};
@@ -40,9 +40,8 @@ pub fn studied(
     puzzle: &puzzengine::Puzzle,
     options: &AnalysisOptions,
 ) -> Result<(Count, Analysis), Error> {
-    let mut counting = CountOptions::default();
     // Whoever asks for only the first levels does not want to wait for a search of them all.
-    (counting.brief, counting.control) = (options.max_depth.is_some(), options.control.clone());
+    let counting = count_options(options.control.clone(), options.max_depth.is_some());
     Ok((puzzle.count_with(&counting)?, puzzle.analyze(options)?))
 }
 
@@ -146,8 +145,7 @@ impl Puzzle {
 
     /// With the hint at rotations, if there is one.
     fn count(&self, control: &Control, brief: bool) -> PyResult<Job> {
-        let mut options = CountOptions::default();
-        (options.brief, options.control) = (brief, control.limits());
+        let options = count_options(control.limits(), brief);
         self.start(control, move |it| {
             Ok((Report::of_count(it.count_with(&options)?), it.rotation_hint(&[])))
         })

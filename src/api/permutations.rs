@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::puzzle::Definition;
 use crate::interop::{Legend, Listing};
 use crate::{Error, Position, Puzzle};
 
@@ -48,9 +47,9 @@ impl Puzzle {
     pub fn from_permutations(given: &Permutations) -> Result<Self, Error> {
         let (puzzle, listing) = Listing::new(given).map_err(Error::input)?;
         let legend = Legend::of(&puzzle);
-        let mut definition = Definition::new(puzzle.into(), legend, Vec::new(), Vec::new());
-        definition.listing = Some(listing.into());
-        Ok(Self(Arc::new(definition)))
+        let mut made = Self::new(puzzle.into(), legend, Vec::new(), Vec::new());
+        Arc::make_mut(&mut made.0).listing = Some(listing.into());
+        Ok(made)
     }
 
     /// The position that has the goal's entries in this order, for a puzzle

@@ -43,29 +43,6 @@ pub(super) struct Definition {
     fallback: OnceLock<Option<Puzzle>>,
 }
 
-impl Definition {
-    pub(super) fn new(
-        declared: Arc<model::Puzzle>,
-        legend: Legend,
-        warnings: Vec<Diagnostic>,
-        files: Vec<PathBuf>,
-    ) -> Self {
-        let whole =
-            declared.parameters.iter().filter_map(|(name, it)| Some((name.clone(), it.whole()?)));
-        Self {
-            whole_parameters: whole.collect(),
-            played: Arc::clone(&declared),
-            declared,
-            moves: None,
-            legend,
-            listing: None,
-            warnings,
-            files,
-            fallback: OnceLock::new(),
-        }
-    }
-}
-
 impl Puzzle {
     /// Reads the file at `path` or, if there is none, the built-in puzzle of that name. The file
     /// may be `.puz`, twsearch's `.tws`, ksolve's `.def`, KPuzzle `.json` or GAP's `.gap`.
@@ -315,7 +292,20 @@ impl Puzzle {
         warnings: Vec<Diagnostic>,
         files: Vec<PathBuf>,
     ) -> Self {
-        Self(Arc::new(Definition::new(declared, legend, warnings, files)))
+        let (played, fallback) = (Arc::clone(&declared), OnceLock::new());
+        let whole =
+            declared.parameters.iter().filter_map(|(name, it)| Some((name.clone(), it.whole()?)));
+        Self(Arc::new(Definition {
+            whole_parameters: whole.collect(),
+            declared,
+            played,
+            moves: None,
+            legend,
+            listing: None,
+            warnings,
+            files,
+            fallback,
+        }))
     }
 
     /// The puzzle with `played` in place of what searches work on.

@@ -117,9 +117,10 @@ def from_fields(fields: dict[str, Any]) -> Error:
 
 def warn(message: str | None) -> None:
     """Give a `PuzzleWarning` at the line that called the package, if there is a message."""
+    if not message:
+        return
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    if message:
-        warnings.warn(reworded(message), PuzzleWarning, stacklevel=level)
+    warnings.warn(reworded(message), PuzzleWarning, stacklevel=level)

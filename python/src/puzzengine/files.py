@@ -1,10 +1,9 @@
 """What needs no puzzle: the built-in names, the text of definitions, and the cache."""
 
-import json
 from dataclasses import dataclass
 
 from . import _native
-from .results import Document, FilePath, Result, read
+from .results import Document, FilePath, Result, read_report
 
 
 def built_in() -> list[str]:
@@ -32,13 +31,9 @@ class CachedTables(Result):
 
 def cached_tables(folder: FilePath | None = None) -> CachedTables:
     """List the tables in a folder, or in the user's cache."""
-    return _cached(_native.cached(folder, False))
+    return read_report(CachedTables, _native.cached(folder, False), None)
 
 
 def clear_cache(folder: FilePath | None = None) -> CachedTables:
     """Remove those tables, and nothing else in the folder."""
-    return _cached(_native.cached(folder, True))
-
-
-def _cached(report: _native.Report) -> CachedTables:
-    return read(CachedTables, json.loads(report.json), None, report)
+    return read_report(CachedTables, _native.cached(folder, True), None)

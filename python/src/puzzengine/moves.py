@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import operator
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from . import _native
 from .errors import LimitError
 from .limits import run
-from .results import Picture, Result, read
+from .results import Picture, Result, read_report
 
 if TYPE_CHECKING:
     from .puzzles import Puzzle
@@ -184,7 +183,7 @@ class Sequence(_OfPuzzle):
     def explain(self, metrics: str | Iterable[str] | None = None) -> Explanation:
         """Return its cycles, its order and its lengths in some metrics, or in the default ones."""
         report = run(lambda control: self._inner.explain(control, listed(metrics)))
-        return read(Explanation, json.loads(report.json), self._home, report)
+        return read_report(Explanation, report, self._home)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):

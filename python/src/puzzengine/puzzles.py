@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, Unpack
@@ -15,7 +15,7 @@ from .limits import Limits, run
 from .methods import Algs, Cases, Method
 from .moves import Position, Sequence, listed
 from .options import PositionLike, Proof, Search, Solving, split
-from .results import Document, FilePath, Page, read
+from .results import Document, FilePath, Page, read_report
 from .solving import Answer, Scramble, Scrambler, Solver
 from .tables import Analysis, Count, Diameter, DiameterCheck, Plan, Samples
 
@@ -58,12 +58,12 @@ class Puzzle:
     def _result(
         self,
         shape: type[T],
-        start: Callable[[_native.Control, dict[str, object]], _native.Job[_native.Report]],
-        given: dict[str, object],
+        start: Callable[[_native.Control, Mapping[str, object]], _native.Job[_native.Report]],
+        given: Mapping[str, object],
         limits: Limits,
     ) -> T:
         report = run(lambda control: start(control, given), limits)
-        return read(shape, json.loads(report.json), self, report)
+        return read_report(shape, report, self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Puzzle, (self._read, self._colors)
@@ -188,7 +188,7 @@ class Puzzle:
         """
         report, hint = run(lambda control: self._inner.count(control, brief), limits)
         warn(hint)
-        return read(Count, json.loads(report.json), self, report)
+        return read_report(Count, report, self)
 
     def analyze(self, metrics: Names = None, **search: Unpack[Search]) -> Analysis:
         """Count, and find how many positions lie at each distance, in some metrics or the default.
@@ -199,7 +199,7 @@ class Puzzle:
         given, limits = split(Search, search, metrics=listed(metrics))
         report, hint = run(lambda control: self._inner.analyze(control, given), limits)
         warn(hint)
-        return read(Analysis, json.loads(report.json), self, report)
+        return read_report(Analysis, report, self)
 
     def plan(
         self, metrics: Names = None, *, ranks: int | None = None, **search: Unpack[Search]
@@ -286,7 +286,7 @@ class Puzzle:
         max_pieces: By default 3, or else the fewest that any effect has.
         within: The only slots that may change, such as "c1..c4 edges except e1".
         """
-        given: dict[str, object] = {
+        given = {
             "metric": metric,
             "max_pieces": max_pieces,
             "within": within,
@@ -303,7 +303,7 @@ class Puzzle:
         **limits: Unpack[Limits],
     ) -> Method:
         """Check the definition's method, or `propose` one. One `for_people` has few sequences."""
-        given: dict[str, object] = {"metric": metric, "propose": propose, "for_people": for_people}
+        given = {"metric": metric, "propose": propose, "for_people": for_people}
         return self._result(Method, self._inner.method, given, limits)
 
     def cases(
@@ -323,13 +323,15 @@ class Puzzle:
         adjust: Moves that are free before and after an algorithm, such as "U".
         optimal: Whether to search for the shortest algorithms however long that takes.
         """
-        given: dict[str, object] = {
+        given = {
             "stage": stage,
             "adjust": adjust,
             "solutions": solutions,
             "metric": metric,
+            "max_depth": max_depth,
+            "optimal": optimal,
+            "cache": cache,
         }
-        given |= {"max_depth": max_depth, "optimal": optimal, "cache": cache}
         return self._result(Cases, self._inner.cases, given, limits)
 
     def page(
@@ -363,12 +365,14 @@ class Puzzle:
 
         Where a table is not complete, a `sample` of so many positions gives an estimate.
         """
-        given: dict[str, object] = {
+        given = {
             "format": format,
             "metrics": listed(metrics),
             "max_depth": max_depth,
+            "antipodes": antipodes,
+            "sample": sample,
+            "cache": cache,
         }
-        given |= {"antipodes": antipodes, "sample": sample, "cache": cache}
         text = run(lambda control: self._inner.publish(control, given), limits)
         return Page(text) if format == "html" else Document(text)
 

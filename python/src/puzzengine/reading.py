@@ -22,7 +22,7 @@ def load(name_or_path: FilePath, /, **parameters: SupportsFloat) -> Puzzle:
     The file may be `.puz`, twsearch's `.tws`, ksolve's `.def`, KPuzzle `.json` or GAP's `.gap`.
     The `parameters` choose a member of a family, as in `load("pancakes", n=8)`.
     """
-    values = [(name, number(name, value)) for name, value in parameters.items()]
+    values = _values(parameters)
     # A pickle reads the file again, perhaps from another folder.
     again = partial(read_file, from_anywhere(name_or_path), values)
     return Puzzle(again)._checked(read_file(name_or_path, values))
@@ -30,8 +30,7 @@ def load(name_or_path: FilePath, /, **parameters: SupportsFloat) -> Puzzle:
 
 def parse(text: str, /, **parameters: SupportsFloat) -> Puzzle:
     """Read the text of a `.puz` file. It can include only built-in files."""
-    values = [(name, number(name, value)) for name, value in parameters.items()]
-    return Puzzle(partial(read_text, text, values))._checked()
+    return Puzzle(partial(read_text, text, _values(parameters)))._checked()
 
 
 def from_permutations(
@@ -72,6 +71,10 @@ def from_permutations(
         "goal": [colors[entry] for entry in entries],
     }
     return Puzzle(partial(_read_lists, fields), colors)._checked()
+
+
+def _values(parameters: Mapping[str, SupportsFloat]) -> Values:
+    return [(name, number(name, value)) for name, value in parameters.items()]
 
 
 def number(name: str, value: SupportsFloat) -> float:

@@ -3,6 +3,7 @@
 import copyreg
 import dataclasses
 import html
+import json
 import os
 from collections.abc import Callable
 from decimal import Decimal
@@ -146,6 +147,11 @@ def read(shape: type[T], fields: dict[str, Any], puzzle: object, report: Report 
     if report:
         object.__setattr__(made, "_report", report)
     return made
+
+
+def read_report(shape: type[T], report: Report, puzzle: object) -> T:
+    """Return the `Result` that has all of `report`."""
+    return read(shape, json.loads(report.json), puzzle, report)
 
 
 @cache
